@@ -26,7 +26,7 @@ final class EngineMain {
     private final Libc.PseudoTerminal terminal = Libc.openpty();
 
     private volatile @Nullable FolderLock lock;
-    private volatile boolean serving;
+    private volatile @Nullable Endpoint serving;
 
     private EngineMain() {}
 
@@ -59,7 +59,7 @@ final class EngineMain {
         Thread.ofPlatform().name("start-watch").start(() -> reportStart(held));
 
         Optional<String> error = Chdb.run(library, commandLine());
-        if (!serving) {
+        if (serving == null) {
             fail(StartFailure.find(folder.log()).or(() -> error).orElse("ClickHouse ended; see " + folder.log()));
         }
         error.ifPresent(this::fail);
@@ -97,7 +97,7 @@ final class EngineMain {
                 StartFailure.find(folder.log()).ifPresent(this::fail);
                 Thread.sleep(10);
             }
-            serving = true;
+            serving = folder.readEndpoint();
             held.markServing();
             Libc.writeLine(toParent, EngineProcess.READY);
         } catch (IOException | InterruptedException e) {
@@ -116,6 +116,10 @@ final class EngineMain {
             held.markStopping();
             long start = System.nanoTime();
             while (System.nanoTime() - start < EngineProcess.STOP_GRACE.toNanos()) {
+                Endpoint endpoint = serving;
+                if (endpoint != null) {
+                    ClientSockets.stopReading(endpoint);
+                }
                 // Again and again, because the prompt discards what was typed before it appeared.
                 Libc.writeLine(terminal.keyboard(), "exit");
                 Thread.sleep(Duration.ofMillis(100));

@@ -4,18 +4,25 @@ import static java.lang.foreign.MemorySegment.NULL;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.SymbolLookup;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalInt;
 
 /** The calls on processes and descriptors that Java has no API for. */
 final class Libc {
     static final int STDIN = 0;
     static final int STDOUT = 1;
     static final int STDERR = 2;
+
+    private static final int AF_INET = 2;
+    private static final int SHUT_RD = 0;
 
     private static final SymbolLookup LIBC = Linker.nativeLinker().defaultLookup();
     private static final FunctionDescriptor ONE_INT = FunctionDescriptor.of(JAVA_INT, JAVA_INT);
@@ -64,6 +71,28 @@ final class Libc {
             checked("openpty", signature, keyboard, device, NULL, NULL, NULL);
             return new PseudoTerminal(keyboard.get(JAVA_INT, 0), device.get(JAVA_INT, 0));
         }
+    }
+
+    /** Empty for anything but a connected IPv4 socket. */
+    static OptionalInt localPortIfConnected(int descriptor) {
+        try (var arena = Arena.ofConfined()) {
+            var address = arena.allocate(16, 4); // struct sockaddr_in: the family, then the port in network order
+            var signature = FunctionDescriptor.of(JAVA_INT, JAVA_INT, ADDRESS, ADDRESS);
+            for (String name : List.of("getpeername", "getsockname")) {
+                var size = arena.allocateFrom(JAVA_INT, (int) address.byteSize());
+                if ((int) NativeFunction.call(LIBC, name, signature, descriptor, address, size) != 0) {
+                    return OptionalInt.empty();
+                }
+            }
+            return address.get(JAVA_SHORT, 0) == AF_INET
+                    ? OptionalInt.of(Short.toUnsignedInt(address.get(JAVA_SHORT.withOrder(ByteOrder.BIG_ENDIAN), 2)))
+                    : OptionalInt.empty();
+        }
+    }
+
+    /** Fails only for a socket that has closed meanwhile, which is as good. */
+    static void shutdownInput(int socket) {
+        NativeFunction.call(LIBC, "shutdown", TWO_INTS, socket, SHUT_RD);
     }
 
     /** Blocks until the other end of a pipe closes. */
