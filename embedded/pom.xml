@@ -23,7 +23,8 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
-          <!-- Only the child process loads these classes, which need the foreign function API. -->
+          <!-- Only the child process loads these classes, which need the foreign function API.
+               Maven does not recompile them for a change in src/main/java: clean after changing what they call. -->
           <execution>
             <id>child-process</id>
             <goals>

@@ -61,6 +61,10 @@ final class ServerFiles {
                   <!-- No overlay database: use the Atomic one on disk. -->
                   <default_database></default_database>
                   <database>default</database>
+                  <!-- The library's pools have one or two threads, so one long task would hold up every table. -->
+                  <background_pool_size>16</background_pool_size>
+                  <background_common_pool_size>4</background_common_pool_size>
+                  <background_schedule_pool_size>16</background_schedule_pool_size>
                   <query_log>
                     <database>system</database>
                     <table>query_log</table>

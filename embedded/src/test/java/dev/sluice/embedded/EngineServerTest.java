@@ -129,6 +129,13 @@ class EngineServerTest {
     }
 
     @Test
+    void mutationsRun() {
+        sql.run("CREATE TABLE mutated ORDER BY n AS SELECT number AS n FROM numbers(3)");
+        sql.run("ALTER TABLE mutated DELETE WHERE n = 1 SETTINGS mutations_sync = 1");
+        assertThat(sql.run("SELECT groupArray(n) FROM mutated")).isEqualTo("[0,2]");
+    }
+
+    @Test
     void theQueryLogExpires() {
         sql.run("SYSTEM FLUSH LOGS");
         assertThat(sql.run("SELECT engine_full FROM system.tables WHERE name = 'query_log'"))
