@@ -20,6 +20,11 @@
   <modules>
     <module>embedded</module>
     <module>client</module>
+    <module>tables</module>
+    <module>pipeline</module>
+    <module>gateway</module>
+    <module>app</module>
+    <module>bench</module>
   </modules>
 
   <properties>
@@ -169,18 +174,17 @@
     <profile>
       <id>lint</id>
       <properties>
-        <errorProne>-Xplugin:ErrorProne</errorProne>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
       </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>${errorProne} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.sluice -XepOpt:NullAway:JSpecifyMode=true</arg>
+                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.sluice -XepOpt:NullAway:JSpecifyMode=true</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>
@@ -202,7 +206,7 @@
                   <compilerArgs combine.self="override">
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>${errorProne} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.sluice</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.sluice</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -1,0 +1,51 @@
+package dev.sluice.client;
+
+/**
+ * A client for one ClickHouse server, or the first of several that answers. It is thread-safe, and holds a pool.
+ *
+ * {@snippet :
+ * try (var db = ClickHouse.connect("clickhouse://localhost:9000/default")) {
+ *     long bets = db.query("SELECT count() FROM bets WHERE player_id = {p:UInt32}").param("p", 7).one(Long.class);
+ * }
+ * }
+ */
+public final class ClickHouse implements Queries, AutoCloseable {
+    private final ClientOptions options;
+    private final Pool pool;
+
+    private ClickHouse(ClientOptions options) {
+        this.options = options;
+        pool = new Pool(options);
+    }
+
+    /**
+     * A client for {@code clickhouse://user:password@host:9000,host2:9000/database?option=value}. The first statement
+     * opens the first connection.
+     *
+     * @throws IllegalArgumentException if the URL is not valid
+     */
+    public static ClickHouse connect(String url) {
+        return new ClickHouse(ClientOptions.parse(url));
+    }
+
+    @Override
+    public Query query(String sql) {
+        return new Query(pool, sql);
+    }
+
+    /** Takes one connection from the pool until the session is closed. */
+    public Session session() {
+        return new Session(pool);
+    }
+
+    /** Closes idle connections now, and the others as their statements end. */
+    @Override
+    public void close() {
+        pool.close();
+    }
+
+    @Override
+    public String toString() {
+        return "ClickHouse[" + options + "]";
+    }
+}

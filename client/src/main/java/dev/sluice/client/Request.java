@@ -1,0 +1,12 @@
+package dev.sluice.client;
+
+import dev.sluice.client.column.Block;
+import java.util.Map;
+
+/** A statement as it is sent. Parameter values are in the text form that the server parses. */
+record Request(
+        String id,
+        String sql,
+        Map<String, String> settings,
+        Map<String, String> parameters,
+        Map<String, Block> tables) {}

@@ -1,0 +1,98 @@
+package dev.sluice.client.column;
+
+import dev.sluice.client.wire.WireInput;
+import dev.sluice.client.wire.WireOutput;
+import java.io.IOException;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/** The values of one column of a block. Each subclass adds access that boxes nothing. */
+public abstract sealed class Column
+        permits FixedWidthColumn, StringColumn, NullableColumn, LowCardinalityColumn, ArrayColumn, TupleColumn {
+    private final String type;
+
+    Column(String type) {
+        this.type = type;
+    }
+
+    /**
+     * An empty column of the named type.
+     *
+     * @param serverZone the zone of a date-time type that names none
+     * @throws IllegalArgumentException if the type is unknown or not supported
+     */
+    public static Column of(String type, ZoneId serverZone) {
+        return TypeParser.parse(type, serverZone);
+    }
+
+    /** The type's name, as ClickHouse writes it. */
+    public final String type() {
+        return type;
+    }
+
+    /** The number of rows. */
+    public abstract int size();
+
+    /** The value at {@code row} as a Java object. */
+    public abstract @Nullable Object get(int row);
+
+    /**
+     * Adds a row.
+     *
+     * @throws IllegalArgumentException if the type cannot hold the value; the column is then unchanged
+     */
+    public final void append(@Nullable Object value) {
+        if (value == null) {
+            if (!isNullable()) throw new IllegalArgumentException("null does not fit " + type);
+            appendZero();
+            return;
+        }
+        int before = size();
+        try {
+            appendValue(value);
+        } catch (IllegalArgumentException e) {
+            truncate(before);
+            throw e;
+        }
+    }
+
+    /** Adds the type's own default: 0, the empty string or array, or NULL. */
+    public abstract void appendZero();
+
+    /** Whether a row can be NULL. */
+    public boolean isNullable() {
+        return false;
+    }
+
+    /** Keeps the first {@code rows} rows, and the buffers. It also undoes a row that was only partly appended. */
+    public abstract void truncate(int rows);
+
+    /** About how many bytes the rows take on the wire, before compression. */
+    public abstract long byteSize();
+
+    /** The bytes of memory that the buffers take. */
+    public abstract long footprint();
+
+    abstract void appendValue(Object value);
+
+    /** Adds a row of {@code source}, which has the same type. */
+    abstract void appendRow(Column source, int row);
+
+    /** Reads what precedes all of a column's data, nested or not. */
+    void readPrefix(WireInput in) throws IOException {}
+
+    void writePrefix(WireOutput out) throws IOException {}
+
+    /** Replaces the contents with {@code rows} rows. */
+    abstract void read(WireInput in, int rows) throws IOException;
+
+    abstract void write(WireOutput out) throws IOException;
+
+    final IllegalArgumentException wrongClass(Object value) {
+        return new IllegalArgumentException("a " + value.getClass().getSimpleName() + " does not fit " + type);
+    }
+
+    final IllegalArgumentException outOfRange(Object value) {
+        return new IllegalArgumentException(value + " is out of range for " + type);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.sluice.client.column;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.invoke.MethodType;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.LocalDateTime;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Which Java types each column can be read as. */
+final class Conversions {
+    private static final Map<Class<?>, Function<BigDecimal, Object>> EXACT_NUMBERS = Map.of(
+            Byte.class, BigDecimal::byteValueExact,
+            Short.class, BigDecimal::shortValueExact,
+            Integer.class, BigDecimal::intValueExact,
+            Long.class, BigDecimal::longValueExact,
+            BigInteger.class, BigDecimal::toBigIntegerExact,
+            BigDecimal.class, number -> number,
+            Double.class, BigDecimal::doubleValue);
+
+    private Conversions() {}
+
+    static ValueReader reader(Column column, Type type) {
+        Type raw = type instanceof ParameterizedType generic ? generic.getRawType() : type;
+        Class<?> wanted = raw instanceof Class<?> named ? named : Object.class;
+        if (column instanceof NullableColumn nullable) {
+            ValueReader values = reader(nullable.values(), type);
+            return row -> nullable.isNull(row) ? nullAs(wanted) : values.read(row);
+        }
+        if (column instanceof LowCardinalityColumn coded) {
+            ValueReader entries = reader(coded.dictionary(), type);
+            return row -> coded.isNullable() && coded.index(row) == 0 ? nullAs(wanted) : entries.read(coded.index(row));
+        }
+        return switch (column) {
+            case MapColumn map
+            when wanted == Map.class && type instanceof ParameterizedType generic ->
+                map(map, generic.getActualTypeArguments());
+            case ArrayColumn array
+            when wanted == List.class && type instanceof ParameterizedType generic ->
+                list(array, generic.getActualTypeArguments()[0]);
+            case TupleColumn tuple
+            when wanted.isRecord() -> RecordShape.of(wanted).reader(tuple.names(), tuple.elements())::apply;
+            case StringColumn strings when wanted == byte[].class -> strings::getBytes;
+            case FixedStringColumn strings when wanted == byte[].class -> strings::getBytes;
+            case DateTimeColumn times
+            when wanted == ZonedDateTime.class -> row -> times.get(row).atZone(times.zone());
+            case DateTimeColumn times
+            when wanted == LocalDateTime.class -> row -> LocalDateTime.ofInstant(times.get(row), times.zone());
+            default -> {
+                Class<?> boxed = MethodType.methodType(wanted).wrap().returnType();
+                yield row -> convert(requireNonNull(column.get(row)), boxed, column);
+            }
+        };
+    }
+
+    private static ValueReader list(ArrayColumn array, Type element) {
+        ValueReader elements = reader(array.elements(), element);
+        return row -> {
+            List<@Nullable Object> list = new ArrayList<>();
+            for (int i = array.start(row); i < array.end(row); i++) list.add(elements.read(i));
+            return list;
+        };
+    }
+
+    private static ValueReader map(MapColumn column, Type[] keyAndValue) {
+        ValueReader keys = reader(column.keys(), keyAndValue[0]);
+        ValueReader values = reader(column.values(), keyAndValue[1]);
+        return row -> column.get(row, keys, values);
+    }
+
+    private static @Nullable Object nullAs(Class<?> wanted) {
+        if (wanted.isPrimitive()) throw new IllegalArgumentException("NULL cannot be read as " + wanted);
+        return null;
+    }
+
+    private static Object convert(Object value, Class<?> wanted, Column column) {
+        if (wanted.isInstance(value)) return value;
+        if (value instanceof Float single && wanted == Double.class) return single.doubleValue();
+        if (value instanceof Integer flag && wanted == Boolean.class && (flag == 0 || flag == 1)) return flag == 1;
+        if (value instanceof String label && wanted.isEnum()) {
+            for (Object constant : wanted.getEnumConstants()) {
+                if (((Enum<?>) constant).name().equals(label)) return constant;
+            }
+        }
+        String problem = "this " + column.type() + " cannot be read as " + wanted.getSimpleName() + ": ";
+        Function<BigDecimal, Object> exact = EXACT_NUMBERS.get(wanted);
+        if (exact == null || !(value instanceof Number)) throw new IllegalArgumentException(problem + value);
+        try {
+            return exact.apply(new BigDecimal(value.toString()));
+        } catch (ArithmeticException | NumberFormatException e) {
+            throw new IllegalArgumentException(problem + value, e);
+        }
+    }
+}

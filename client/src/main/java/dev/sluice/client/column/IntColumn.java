@@ -1,0 +1,45 @@
+package dev.sluice.client.column;
+
+import dev.sluice.client.wire.LittleEndian;
+import java.math.BigInteger;
+
+/** {@code Int8} to {@code UInt256}. Values are the smallest of Integer, Long and BigInteger that holds the whole type. */
+public final class IntColumn extends IntegerColumn {
+    IntColumn(String type, int bits, boolean signed) {
+        super(
+                type,
+                bits / 8,
+                signed ? BigInteger.ONE.shiftLeft(bits - 1).negate() : BigInteger.ZERO,
+                BigInteger.ONE.shiftLeft(signed ? bits - 1 : bits).subtract(BigInteger.ONE));
+    }
+
+    /**
+     * Adds a row from 64 bits that are read as unsigned.
+     *
+     * @throws IllegalArgumentException if it is out of range
+     */
+    public void appendUnsigned(long bits) {
+        if (bits >= 0) {
+            appendLong(bits);
+            return;
+        }
+        if (width < 8 || (width == 8 && isSigned())) throw outOfRange(Long.toUnsignedString(bits));
+        appendZero();
+        LittleEndian.putLong(data, offset(size() - 1), bits);
+    }
+
+    @Override
+    public Object get(int row) {
+        int bytesWithSign = isSigned() ? width : width + 1;
+        if (bytesWithSign <= 4) return (int) getLong(row);
+        if (bytesWithSign <= 8) return getLong(row);
+        return getBig(row);
+    }
+
+    @Override
+    void appendValue(Object value) {
+        if (value instanceof Long || value instanceof Integer) appendLong(((Number) value).longValue());
+        else if (value instanceof Boolean flag) appendLong(flag ? 1 : 0);
+        else appendScaled(value, 0);
+    }
+}

@@ -1,0 +1,161 @@
+package dev.sluice.client.column;
+
+import dev.sluice.client.wire.Buffers;
+import dev.sluice.client.wire.MalformedDataException;
+import dev.sluice.client.wire.WireInput;
+import dev.sluice.client.wire.WireOutput;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code LowCardinality(T)}: a dictionary of T for each block, and an index into it for each row. Entry 0 is T's
+ * default, or stands for NULL. The dictionary may repeat a value, so a writer reuses entries only where it pays.
+ */
+public final class LowCardinalityColumn extends Column {
+    private static final long VERSION = 1;
+    private static final long GLOBAL_DICTIONARY = 1 << 8;
+    private static final long OWN_DICTIONARY = 1 << 9 | 1 << 10;
+
+    private final Column dictionary;
+    private final boolean nullable;
+    private final Map<Object, Integer> entries = new HashMap<>();
+    private int[] indexes = new int[0];
+    private int size;
+    private int generation;
+
+    LowCardinalityColumn(String type, Column dictionary, boolean nullable) {
+        super(type);
+        this.dictionary = dictionary;
+        this.nullable = nullable;
+        truncate(0);
+    }
+
+    /** The column of T that holds the entries. Append to it to add one. */
+    public Column dictionary() {
+        return dictionary;
+    }
+
+    /** A number that changes whenever the dictionary starts afresh, and remembered indexes lose their meaning. */
+    public int generation() {
+        return generation;
+    }
+
+    /** Adds a row that holds the dictionary's entry {@code index}. */
+    public void appendIndex(int index) {
+        if (size == indexes.length) indexes = Arrays.copyOf(indexes, Buffers.grown(size, size + 1L));
+        indexes[size++] = index;
+    }
+
+    public int index(int row) {
+        return indexes[Objects.checkIndex(row, size)];
+    }
+
+    @Override
+    public boolean isNullable() {
+        return nullable;
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public @Nullable Object get(int row) {
+        return nullable && index(row) == 0 ? null : dictionary.get(index(row));
+    }
+
+    @Override
+    public void appendZero() {
+        appendIndex(0);
+    }
+
+    @Override
+    public void truncate(int rows) {
+        size = Objects.checkIndex(rows, size + 1);
+        if (rows > 0) return;
+        generation++;
+        entries.clear();
+        dictionary.truncate(0);
+        dictionary.appendZero();
+        if (nullable) dictionary.appendZero();
+    }
+
+    @Override
+    public long byteSize() {
+        return dictionary.byteSize() + ((long) size << indexType());
+    }
+
+    @Override
+    public long footprint() {
+        return dictionary.footprint() + 4L * indexes.length + 96L * entries.size();
+    }
+
+    @Override
+    void appendValue(Object value) {
+        // Arrays and builders can change after they were appended, so only strings and numbers are remembered.
+        boolean immutable =
+                value instanceof String || value instanceof Integer || value instanceof Long || value instanceof Enum;
+        Integer index = immutable ? entries.get(value) : null;
+        if (index == null) {
+            index = dictionary.size();
+            dictionary.append(value);
+            if (immutable) entries.put(value, index);
+        }
+        appendIndex(index);
+    }
+
+    @Override
+    void readPrefix(WireInput in) throws IOException {
+        long version = in.readInt64();
+        if (version != VERSION) throw new MalformedDataException("unknown LowCardinality version " + version);
+    }
+
+    @Override
+    void writePrefix(WireOutput out) throws IOException {
+        out.writeInt64(VERSION);
+    }
+
+    @Override
+    void appendRow(Column source, int row) {
+        var from = (LowCardinalityColumn) source;
+        int index = from.index(row);
+        if (index != 0) dictionary.appendRow(from.dictionary, index);
+        appendIndex(index == 0 ? 0 : dictionary.size() - 1);
+    }
+
+    @Override
+    void read(WireInput in, int rows) throws IOException {
+        truncate(0);
+        if (rows == 0) return;
+        long flags = in.readInt64();
+        if ((flags & GLOBAL_DICTIONARY) != 0) throw new MalformedDataException("a dictionary is shared between blocks");
+        int indexWidth = 1 << WireInput.bounded(flags & 0xff, 3, "a dictionary's index type");
+        dictionary.read(in, WireInput.bounded(in.readInt64(), NativeFormat.MAX_ROWS, "a dictionary's size"));
+        long count = in.readInt64();
+        if (count != rows) throw new MalformedDataException(count + " dictionary indexes for " + rows + " rows");
+        int last = dictionary.size() - 1;
+        while (size < rows) appendIndex(WireInput.bounded(in.readFixed(indexWidth), last, "a dictionary index"));
+    }
+
+    @Override
+    void write(WireOutput out) throws IOException {
+        if (size == 0) return;
+        int indexType = indexType();
+        out.writeInt64(OWN_DICTIONARY | indexType);
+        out.writeInt64(dictionary.size());
+        dictionary.write(out);
+        out.writeInt64(size);
+        for (int row = 0; row < size; row++) out.writeFixed(indexes[row], 1 << indexType);
+    }
+
+    /** An index takes two to this power bytes. */
+    private int indexType() {
+        if (dictionary.size() < 1 << 8) return 0;
+        return dictionary.size() < 1 << 16 ? 1 : 2;
+    }
+}

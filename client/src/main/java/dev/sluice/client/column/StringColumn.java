@@ -1,0 +1,121 @@
+package dev.sluice.client.column;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.client.wire.Buffers;
+import dev.sluice.client.wire.WireInput;
+import dev.sluice.client.wire.WireOutput;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Objects;
+
+/** {@code String}: any bytes. The buffer holds them as the wire does, each after its length. Values are String. */
+public final class StringColumn extends Column {
+    private static final int MAX_LENGTH_BYTES = 5;
+
+    private byte[] data = new byte[0];
+    /** Where each row's length starts, and then where the next one will. */
+    private int[] starts = {0};
+
+    private int size;
+
+    StringColumn(String type) {
+        super(type);
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    public void appendBytes(byte[] bytes, int offset, int length) {
+        int at = putLength(length, length);
+        System.arraycopy(bytes, offset, data, at, length);
+        starts[++size] = at + length;
+    }
+
+    public byte[] getBytes(int row) {
+        return Arrays.copyOfRange(data, valueStart(row), starts[row + 1]);
+    }
+
+    @Override
+    public String get(int row) {
+        int start = valueStart(row);
+        return new String(data, start, starts[row + 1] - start, UTF_8);
+    }
+
+    @Override
+    public void appendZero() {
+        int end = putLength(0, 0);
+        starts[++size] = end;
+    }
+
+    @Override
+    public void truncate(int rows) {
+        size = Objects.checkIndex(rows, size + 1);
+    }
+
+    @Override
+    public long byteSize() {
+        return starts[size];
+    }
+
+    @Override
+    public long footprint() {
+        return data.length + 4L * starts.length;
+    }
+
+    @Override
+    void appendValue(Object value) {
+        byte[] bytes = bytesOf(value, this);
+        appendBytes(bytes, 0, bytes.length);
+    }
+
+    static byte[] bytesOf(Object value, Column target) {
+        return switch (value) {
+            case byte[] bytes -> bytes;
+            case CharSequence text -> text.toString().getBytes(UTF_8);
+            case Enum<?> constant -> constant.name().getBytes(UTF_8);
+            default -> throw target.wrongClass(value);
+        };
+    }
+
+    /** Starts a row with {@code room} bytes after its length, and returns where its value goes. */
+    private int putLength(int length, int room) {
+        int at = starts[size];
+        long needed = (long) at + MAX_LENGTH_BYTES + room;
+        if (needed > data.length) data = Arrays.copyOf(data, Buffers.grown(data.length, needed));
+        if (size + 1 == starts.length) starts = Arrays.copyOf(starts, Buffers.grown(starts.length, size + 2L));
+        int rest = length;
+        for (; rest >= 0x80; rest >>>= 7) data[at++] = (byte) (rest | 0x80);
+        data[at++] = (byte) rest;
+        return at;
+    }
+
+    private int valueStart(int row) {
+        int at = starts[Objects.checkIndex(row, size)];
+        while (data[at] < 0) at++;
+        return at + 1;
+    }
+
+    @Override
+    void appendRow(Column source, int row) {
+        appendValue(((StringColumn) source).getBytes(row));
+    }
+
+    @Override
+    void read(WireInput in, int rows) throws IOException {
+        size = 0;
+        while (size < rows) {
+            int length = in.readStringLength();
+            int at = putLength(length, 0);
+            data = in.readInto(data, at, length);
+            starts[++size] = at + length;
+        }
+    }
+
+    @Override
+    void write(WireOutput out) throws IOException {
+        out.write(data, 0, starts[size]);
+    }
+}

@@ -1,0 +1,37 @@
+package dev.sluice.client.sql;
+
+import java.util.List;
+
+/**
+ * One token of a statement, an expression or a type name.
+ *
+ * @param text the token's text, with any quoting removed
+ * @param start where the token begins in the input
+ * @param end where the input goes on after it
+ */
+public record SqlToken(Kind kind, String text, int start, int end) {
+    /** What a token is. A number is a {@code WORD}; an operator is one {@code SYMBOL} for each character. */
+    public enum Kind {
+        WORD,
+        QUOTED_NAME,
+        STRING,
+        SYMBOL
+    }
+
+    /** Splits {@code sql}, leaving out spaces and comments. An unclosed quote or comment runs to the end. */
+    public static List<SqlToken> scan(String sql) {
+        return new SqlScanner(sql).tokens();
+    }
+
+    public boolean isSymbol(char symbol) {
+        return kind == Kind.SYMBOL && text.charAt(0) == symbol;
+    }
+
+    public boolean isKeyword(String keyword) {
+        return kind == Kind.WORD && text.equalsIgnoreCase(keyword);
+    }
+
+    public boolean isName() {
+        return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
+    }
+}
