@@ -1,0 +1,109 @@
+package dev.sluice.tables;
+
+import dev.sluice.client.sql.SqlToken;
+import dev.sluice.client.sql.TableName;
+import java.time.ZoneId;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * A table as the server described it at one moment. Two descriptions are equal if nothing that inserts depend on changed.
+ *
+ * @param identity differs for another table of the same name
+ * @param engineClause the engine with its arguments, keys and settings
+ * @param views the views that read this table directly
+ */
+public record Table(
+        TableName name,
+        String identity,
+        String engine,
+        String engineClause,
+        String partitionKey,
+        String sortingKey,
+        List<TableColumn> columns,
+        List<View> views,
+        ZoneId serverZone) {
+
+    static final String WINDOW_SETTING = "non_replicated_deduplication_window";
+
+    /** Whether every row says which batch wrote it. */
+    public boolean hasMarker() {
+        return canHaveMarker() && columns.stream().anyMatch(Marker::is);
+    }
+
+    /** The other engines merge rows in ways that add markers up or drop whole batches. */
+    boolean canHaveMarker() {
+        return engine.equals("MergeTree") || engine.equals("ReplacingMergeTree");
+    }
+
+    /** Whether this is a MergeTree of any kind that lives on one server. */
+    public boolean isLocalMergeTree() {
+        return engine.endsWith("MergeTree") && !engine.startsWith("Replicated") && !engine.startsWith("Shared");
+    }
+
+    /** Whether the table only passes rows on to its views. */
+    public boolean storesNothing() {
+        return engine.equals("Null");
+    }
+
+    /** How many recent parts the table remembers the tokens of; 0 if it does not deduplicate. */
+    public long window() {
+        if (!isLocalMergeTree()) return 0;
+        List<SqlToken> tokens = SqlToken.scan(engineClause);
+        for (int i = 0; i + 2 < tokens.size(); i++) {
+            if (tokens.get(i).isKeyword(WINDOW_SETTING))
+                return Long.parseLong(tokens.get(i + 2).text());
+        }
+        return 0;
+    }
+
+    /** The column whose highest value wins in a ReplacingMergeTree, if the table names one. */
+    public Optional<String> versionColumn() {
+        List<SqlToken> tokens = SqlToken.scan(engineClause);
+        boolean named = engine.equals("ReplacingMergeTree")
+                && tokens.size() > 2
+                && tokens.get(1).isSymbol('(')
+                && tokens.get(2).isName();
+        return named ? Optional.of(tokens.get(2).text()) : Optional.empty();
+    }
+
+    /** Every view that an insert reaches, directly or through other views. */
+    public List<View> allViews() {
+        List<View> all = new ArrayList<>();
+        for (View view : views) {
+            all.add(view);
+            if (view.target() != null) all.addAll(view.target().allViews());
+        }
+        return all;
+    }
+
+    /**
+     * The columns that an expression reads, and those that they are computed from in turn.
+     *
+     * @param computed says which columns the server computes; the inputs of the others do not matter
+     */
+    public Set<TableColumn> inputsOf(String expression, Predicate<TableColumn> computed) {
+        Set<TableColumn> inputs = new LinkedHashSet<>();
+        Deque<String> open = new ArrayDeque<>(List.of(expression));
+        while (!open.isEmpty()) {
+            Set<String> names = Expressions.names(open.pop());
+            for (TableColumn column : columns) {
+                boolean read =
+                        names.contains(column.name()) || (names.contains(Expressions.ALL) && column.isWritable());
+                if (read && inputs.add(column) && computed.test(column)) open.push(column.expression());
+            }
+        }
+        return inputs;
+    }
+
+    /** Whether the expression can give another value for the same row, because it reads a default such as {@code now()}. */
+    public boolean varies(String expression, Predicate<TableColumn> computed) {
+        return inputsOf(expression, computed).stream().anyMatch(column -> column.varies() && computed.test(column));
+    }
+}

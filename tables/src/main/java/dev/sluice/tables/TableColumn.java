@@ -1,0 +1,32 @@
+package dev.sluice.tables;
+
+import java.util.Set;
+
+/**
+ * A column of a table.
+ *
+ * @param kind {@code DEFAULT}, {@code EPHEMERAL}, {@code MATERIALIZED}, {@code ALIAS}, or empty
+ * @param expression what the server computes when it is given no value, or empty
+ * @param varies whether the expression can give another value for the same row, as {@code now()} does
+ */
+public record TableColumn(String name, String type, String kind, String expression, boolean varies) {
+    /** Whether an insert may give this column a value. */
+    public boolean isWritable() {
+        return !kind.equals("MATERIALIZED") && !kind.equals("ALIAS");
+    }
+
+    public boolean isComputed() {
+        return !expression.isEmpty();
+    }
+
+    /** Whether the expression is the time of the insert, which is the same for all of its rows. */
+    public boolean readsOnlyTheClock() {
+        Set<String> functions = Expressions.functions(expression);
+        boolean readsColumns =
+                Expressions.names(expression).stream().anyMatch(word -> !Character.isDigit(word.charAt(0)));
+        return varies
+                && !readsColumns
+                && functions.stream()
+                        .allMatch(function -> function.matches("now|now64|today|yesterday|cast|to[a-z0-9]+"));
+    }
+}

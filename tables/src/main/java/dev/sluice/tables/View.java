@@ -1,0 +1,18 @@
+package dev.sluice.tables;
+
+import dev.sluice.client.sql.TableName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A materialized view that inserts pass through.
+ *
+ * @param revision changes whenever the view is altered or made again
+ * @param varies whether its query can give other rows for the same input
+ * @param target the table that it writes to, or null if this user cannot see it
+ */
+public record View(
+        TableName name,
+        String revision,
+        String query,
+        boolean varies,
+        @Nullable Table target) {}

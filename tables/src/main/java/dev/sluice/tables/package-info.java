@@ -1,0 +1,8 @@
+/**
+ * What a table is, as far as inserts care, and what it lacks. {@link dev.sluice.tables.Catalog} describes a table and its
+ * views; {@link dev.sluice.tables.Doctor} finds and mends what makes a retry unsafe.
+ */
+@NullMarked
+package dev.sluice.tables;
+
+import org.jspecify.annotations.NullMarked;
