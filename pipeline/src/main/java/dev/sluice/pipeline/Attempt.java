@@ -1,0 +1,78 @@
+package dev.sluice.pipeline;
+
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One try at a batch: all that someone who has never seen the batch needs to settle it. Its size does not grow with the
+ * number of tries.
+ *
+ * @param key the batch's first id
+ * @param marker the id that this try's rows carry
+ * @param holders the earlier ids that have rows
+ * @param queryId that of the rows' insert; the dead letters' is derived from it
+ * @param partitions how many source partitions this try covers
+ * @param rows how many rows the last try that sent them all had
+ * @param windows where the deduplication windows stood before the token was first used, if a resend can be proved safe
+ */
+record Attempt(
+        Kind kind,
+        long key,
+        long marker,
+        List<Long> holders,
+        String token,
+        String queryId,
+        int partitions,
+        int rows,
+        Origin origin,
+        @Nullable Windows windows) {
+
+    enum Kind {
+        /** All rows, under a new token, with none of them in the table. */
+        FIRST,
+        /** All rows again, under the same token. */
+        RESEND,
+        /** The rows of the table partitions that have none yet, under a new token. */
+        REPAIR,
+        /** No rows: every message goes to the dead letters as unsure. */
+        SET_ASIDE
+    }
+
+    /**
+     * Where a try wrote, as hashes.
+     *
+     * @param marked whether the table had the marker column
+     * @param routing what decides each row's table partition, or {@link #VARIES} if another try could decide otherwise
+     */
+    record Origin(long server, long table, boolean marked, long routing) {
+        static final long VARIES = 0;
+    }
+
+    private static final SecureRandom RANDOM = new SecureRandom();
+
+    /** Seconds and random bits. Nothing comes from offsets, so a re-created topic or a second pipeline cannot collide. */
+    static long freshId() {
+        return Instant.now().getEpochSecond() << 31 | RANDOM.nextInt(Integer.MAX_VALUE);
+    }
+
+    static Instant timeOf(long id) {
+        return Instant.ofEpochSecond(id >>> 31);
+    }
+
+    static String freshQueryId() {
+        return "sluice-" + UUID.randomUUID().toString().replace("-", "");
+    }
+
+    String lettersQueryId() {
+        return queryId + "-dead";
+    }
+
+    /** Every id that may have rows. */
+    List<Long> ids() {
+        return Stream.concat(holders.stream(), Stream.of(marker)).distinct().toList();
+    }
+}

@@ -1,0 +1,98 @@
+package dev.sluice.pipeline;
+
+import dev.sluice.client.Queries;
+import dev.sluice.client.column.Block;
+import dev.sluice.client.column.Column;
+import dev.sluice.client.sql.TableName;
+import dev.sluice.tables.Reads;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The table that holds the messages which were set aside, each with its bytes, its position and the reason. */
+public final class DeadLetters {
+    public static final String TABLE = "sluice_dead_letters";
+
+    // It has no partition key, so that a batch's dead letters are stored all together or not at all.
+    private static final String DEFINITION = """
+            (
+                at DateTime64(3, 'UTC') DEFAULT now64(),
+                pipeline LowCardinality(String),
+                `table` LowCardinality(String),
+                position String,
+                unsure Bool,
+                reason String CODEC(ZSTD(1)),
+                message String CODEC(ZSTD(1)),
+                batch UInt64,
+                source LowCardinality(String),
+                source_offset UInt64
+            ) ENGINE = MergeTree ORDER BY (batch, source, source_offset)""";
+
+    private static final List<String> WRITTEN =
+            List.of("pipeline", "table", "position", "unsure", "reason", "message", "batch", "source", "source_offset");
+    private static final List<String> WRITTEN_TYPES = List.of(
+            "LowCardinality(String)",
+            "LowCardinality(String)",
+            "String",
+            "Bool",
+            "String",
+            "String",
+            "UInt64",
+            "LowCardinality(String)",
+            "UInt64");
+
+    private DeadLetters() {}
+
+    /** The newest dead letters, oldest first, with at most {@code maxMessageBytes} of each message. */
+    public static List<DeadLetter> newest(Queries db, int limit, int maxMessageBytes) {
+        if (!OwnTables.exists(db, TABLE)) return List.of();
+        String sql = "SELECT at, pipeline, position, unsure, reason, left(d.message, {bytes:UInt32}) AS message FROM "
+                + TABLE + " AS d ORDER BY at DESC, source DESC, source_offset DESC LIMIT {limit:UInt32}";
+        return Reads.exact(db, sql)
+                .param("bytes", maxMessageBytes)
+                .param("limit", limit)
+                .list(DeadLetter.class)
+                .reversed();
+    }
+
+    /** How many dead letters there are from one source partition. */
+    public static long count(Queries db, String partition) {
+        String sql = "SELECT count() FROM " + TABLE + " WHERE source = {source:String} ";
+        return Reads.exact(db, sql).param("source", partition).one(Long.class);
+    }
+
+    static void create(Queries db) {
+        OwnTables.create(db, TABLE, DEFINITION);
+    }
+
+    static Set<Place> placesOf(Queries db, long key) {
+        String sql =
+                "SELECT source AS partition, source_offset AS offset FROM " + TABLE + " WHERE batch = {key:UInt64}";
+        return Set.copyOf(Reads.exact(db, sql).param("key", key).list(Place.class));
+    }
+
+    static RowStatement insert(String pipeline, TableName table, long key, List<Verdict> verdicts) {
+        var block = new Block(
+                WRITTEN,
+                WRITTEN_TYPES.stream()
+                        .map(type -> Column.of(type, ZoneOffset.UTC))
+                        .toList());
+        String tableName = table.toString();
+        for (Verdict verdict : verdicts) {
+            Place place = verdict.place();
+            block.append(
+                    pipeline,
+                    tableName,
+                    verdict.position(),
+                    verdict.unsure(),
+                    verdict.reason(),
+                    verdict.message(),
+                    key,
+                    place.partition(),
+                    place.offset());
+        }
+        return new RowStatement(
+                "INSERT INTO " + TABLE + " (" + RowStatement.quoted(WRITTEN) + ") VALUES", block, Map.of());
+    }
+}

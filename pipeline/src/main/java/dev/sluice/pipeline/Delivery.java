@@ -1,0 +1,171 @@
+package dev.sluice.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.client.ClickHouseException;
+import dev.sluice.client.ConnectionException;
+import dev.sluice.client.ServerException;
+import dev.sluice.pipeline.Attempt.Kind;
+import dev.sluice.pipeline.Target.OpenInsert;
+import dev.sluice.pipeline.source.Checkpoint;
+import dev.sluice.pipeline.source.Source;
+import dev.sluice.tables.Table;
+import dev.sluice.tables.UnknownTableException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Takes shipments to the table, one at a time: open, announce, send, acknowledge, and settle after any failure. */
+final class Delivery {
+    private static final Duration MAX_TIME_LIMIT = Duration.ofHours(1);
+    private static final Set<Integer> TIMEOUT_CODES = Set.of(159, 209);
+
+    private final Source source;
+    private final Supplier<Target> targets;
+    private final Batches batches;
+    private final Guarantee guarantee;
+    private final Duration firstTimeLimit;
+    private final Pauses pauses;
+    private final Tally tally;
+    private volatile Table table;
+
+    Delivery(
+            Source source,
+            Supplier<Target> targets,
+            Table table,
+            Batches batches,
+            Guarantee guarantee,
+            Duration timeLimit,
+            Pauses pauses,
+            Tally tally) {
+        this.source = source;
+        this.targets = targets;
+        this.table = table;
+        this.batches = batches;
+        this.guarantee = guarantee;
+        this.pauses = pauses;
+        this.tally = tally;
+        firstTimeLimit = timeLimit;
+    }
+
+    /** The table as it was last described. */
+    Table table() {
+        return table;
+    }
+
+    /** Settles what the checkpoints announce, and returns the offsets from which reading goes on. */
+    Map<String, Long> recover(List<Checkpoint> checkpoints) throws InterruptedException {
+        Map<String, Long> offsets = new HashMap<>();
+        checkpoints.forEach(checkpoint -> offsets.put(checkpoint.partition(), checkpoint.offset()));
+        for (Shipment shipment : Shipment.pending(checkpoints)) {
+            deliver(shipment);
+            shipment.ranges.forEach(range -> offsets.put(range.partition(), range.to()));
+        }
+        return offsets;
+    }
+
+    /** Returns once the shipment is acknowledged, however long that takes, unless {@link Pauses} ends the wait. */
+    void deliver(Shipment shipment) throws InterruptedException {
+        try {
+            tryUntilDelivered(shipment);
+            count(shipment);
+        } finally {
+            shipment.dropBatch();
+        }
+        pauses.retry(() -> {
+            source.save(shipment.acknowledging());
+            return shipment;
+        });
+    }
+
+    private void tryUntilDelivered(Shipment shipment) throws InterruptedException {
+        Duration timeLimit = firstTimeLimit;
+        Pauses.Backoff backoff = pauses.start();
+        for (boolean again = shipment.announced != null; ; again = true) {
+            int refusedBefore = shipment.refused.size();
+            try {
+                if (advance(shipment, again, timeLimit)) return;
+            } catch (ClickHouseException | UnknownTableException | WaitException | IOException e) {
+                if (isTimeout(e) && timeLimit.compareTo(MAX_TIME_LIMIT) < 0) timeLimit = timeLimit.multipliedBy(2);
+                if (shipment.refused.size() > refusedBefore) backoff = pauses.start();
+                if (batches.budget().isTight()) batches.dropAll(shipment);
+                backoff.await(e);
+            }
+        }
+    }
+
+    /** Decides on a try and makes it. Says whether the shipment is now delivered. */
+    private boolean advance(Shipment shipment, boolean again, Duration timeLimit)
+            throws IOException, InterruptedException {
+        try (Target target = targets.get()) {
+            if (again) table = target.describe();
+            Plan plan = new Settlement(target, table, shipment, batches, guarantee, tally)
+                    .decide()
+                    .orElse(null);
+            // A resend has one more check to pass.
+            return plan == null
+                    || (send(target, shipment, plan, timeLimit)
+                            && plan.attempt().kind() != Kind.RESEND);
+        }
+    }
+
+    /** Makes a try, unless the table has changed since it was planned. */
+    private boolean send(Target target, Shipment shipment, Plan plan, Duration timeLimit) throws IOException {
+        Attempt attempt = plan.attempt();
+        if (attempt.kind() == Kind.FIRST)
+            Admission.problem(table, guarantee).ifPresent(problem -> {
+                throw new WaitException(problem);
+            });
+        // Opening first is the fence: whoever reads the announcement can see these inserts, and wait for them to end.
+        try (OpenInsert rows = plan.sendsRows()
+                        ? target.openRows(attempt, plan.batch().rows(), plan.skipped(), timeLimit)
+                        : null;
+                OpenInsert letters =
+                        plan.verdicts().isEmpty() ? null : target.openLetters(attempt, plan.verdicts(), timeLimit)) {
+            // An open insert keeps the columns and views that it found. This is also how a new column gets its field.
+            if (!target.describe().equals(table)) return false;
+
+            source.save(shipment.announcing(attempt));
+            shipment.announced = attempt;
+            shipment.ending = new Ending.Unsent();
+            // Dead letters go first, so that rows in the table imply that the verdicts on their neighbours are stored.
+            if (letters != null) {
+                letters.send();
+                tally.setAside(plan.verdicts());
+            }
+            if (rows != null) sendRows(rows, shipment);
+            return true;
+        }
+    }
+
+    private static void sendRows(OpenInsert rows, Shipment shipment) {
+        shipment.ending = null;
+        try {
+            rows.send();
+            shipment.ending = new Ending.Finished();
+        } catch (ServerException e) {
+            shipment.ending = new Ending.Failed(e.code(), requireNonNull(e.getMessage()));
+            throw e;
+        }
+    }
+
+    private void count(Shipment shipment) {
+        Attempt last = requireNonNull(shipment.announced);
+        Batch batch = shipment.takeBatch().orElse(null);
+        if (batch == null) {
+            tally.delivered(shipment.isWhole(last) ? last.rows() : 0, Map.of());
+        } else {
+            tally.delivered(batch.rows().size(), batch.unknownFields());
+            batches.recycle(batch);
+        }
+    }
+
+    private static boolean isTimeout(Exception failure) {
+        if (failure instanceof ServerException refusal) return TIMEOUT_CODES.contains(refusal.code());
+        return failure instanceof ConnectionException lost && lost.isTimeout();
+    }
+}

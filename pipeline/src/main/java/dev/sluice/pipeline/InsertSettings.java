@@ -1,0 +1,40 @@
+package dev.sluice.pipeline;
+
+import dev.sluice.tables.Reads;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** The settings that an insert pins, whatever the user's profile says. Each guards against a way to lose or double rows. */
+final class InsertSettings {
+    private static final long HUGE = 1_000_000_000;
+
+    private InsertSettings() {}
+
+    static Map<String, Object> of(String token, Duration limit) {
+        Map<String, Object> settings = new LinkedHashMap<>();
+        // Success must mean that the rows are in the table and in its views.
+        settings.put("async_insert", 0);
+        settings.put("distributed_foreground_insert", 1);
+        settings.put("materialized_views_ignore_errors", 0);
+        // The token must count, on every path and in every view.
+        settings.put("insert_deduplication_token", token);
+        settings.put("deduplicate_insert", "enable");
+        settings.put("insert_deduplicate", 1);
+        settings.put("deduplicate_insert_select", "force_enable");
+        settings.put("deduplicate_blocks_in_dependent_materialized_views", 1);
+        // One block must stay one block, so that each table partition takes its share whole.
+        settings.put("use_strict_insert_block_limits", 0);
+        settings.put("max_insert_block_size", HUGE);
+        settings.put("max_insert_block_size_bytes", 0);
+        settings.put("min_insert_block_size_rows", HUGE);
+        settings.put("min_insert_block_size_bytes", 0);
+        settings.put("max_partitions_per_insert_block", 0);
+        // The fence: an insert whose rows come late fails, and then frees its query id.
+        settings.put("max_execution_time", limit.toSeconds());
+        settings.put("receive_timeout", limit.toSeconds());
+        // A limit must fail the insert. It must never cut it short and report success.
+        settings.putAll(Reads.WHOLE_AND_FRESH);
+        return settings;
+    }
+}

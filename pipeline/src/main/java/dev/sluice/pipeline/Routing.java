@@ -1,0 +1,68 @@
+package dev.sluice.pipeline;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.sluice.client.column.Names;
+import dev.sluice.client.sql.Sql;
+import dev.sluice.pipeline.Attempt.Origin;
+import dev.sluice.pipeline.decode.Decoding;
+import dev.sluice.pipeline.decode.Rows;
+import dev.sluice.tables.Table;
+import dev.sluice.tables.TableColumn;
+import dev.sluice.tables.View;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Whether two tries at the same messages put each row in the same place. Every way to resend depends on that. */
+final class Routing {
+    private Routing() {}
+
+    /** A hash of all that decides the rows' table partitions, or {@link Origin#VARIES} if the moment does too. */
+    static long of(Rows rows, Decoding decoding) {
+        Table table = rows.table();
+        if (table.varies(table.partitionKey(), rows::isComputed)) return Origin.VARIES;
+        Set<String> inputs = table.inputsOf(table.partitionKey(), TableColumn::isComputed).stream()
+                .map(column -> Names.fold(column.name()))
+                .collect(toSet());
+        if (inputs.isEmpty()) return Hashes.of(table.partitionKey());
+        // A new column with a like name can take an input's field away from it.
+        String columns = table.columns().stream()
+                .filter(column -> inputs.contains(Names.fold(column.name())))
+                .map(column -> column.name() + " " + column.type() + " " + column.expression())
+                .collect(joining("\n"));
+        return Hashes.of(table.partitionKey(), columns, table.serverZone().getId(), decoding.fingerprint());
+    }
+
+    /** Whether all rows of one try share a partition, because the key reads only the server's clock. */
+    static boolean isOneMoment(Rows rows) {
+        Table table = rows.table();
+        return table.inputsOf(table.partitionKey(), rows::isComputed).stream()
+                .allMatch(column -> column.readsOnlyTheClock()
+                        && (!column.isWritable() || rows.defaulted(column).cardinality() == rows.size()));
+    }
+
+    /** Whether a second copy of a row would replace the first, and could not replace a newer one. */
+    static boolean replacesItself(Rows rows) {
+        Table table = rows.table();
+        String version = table.versionColumn().map(Sql::identifier).orElse("");
+        return !version.isEmpty() && !table.varies(version + ", " + table.sortingKey(), rows::isComputed);
+    }
+
+    /** Whether the views' rows fall in the same partitions at each try. A token is remembered with its partition. */
+    static boolean isStableInViews(Rows rows) {
+        return isStableInViews(rows.table(), rows::isComputed, false);
+    }
+
+    private static boolean isStableInViews(Table source, Predicate<TableColumn> computed, boolean inputVaries) {
+        for (View view : source.views()) {
+            Table target = view.target();
+            if (target == null) return false;
+            boolean varies = inputVaries || view.varies() || source.varies(view.query(), computed);
+            boolean moves = !target.partitionKey().isEmpty()
+                    && (varies || target.varies(target.partitionKey(), TableColumn::isComputed));
+            if (moves || !isStableInViews(target, TableColumn::isComputed, varies)) return false;
+        }
+        return true;
+    }
+}

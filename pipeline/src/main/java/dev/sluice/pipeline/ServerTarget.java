@@ -1,0 +1,234 @@
+package dev.sluice.pipeline;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.client.ClickHouse;
+import dev.sluice.client.Insert;
+import dev.sluice.client.Query;
+import dev.sluice.client.ServerException;
+import dev.sluice.client.Session;
+import dev.sluice.client.sql.TableName;
+import dev.sluice.pipeline.decode.Rows;
+import dev.sluice.tables.Catalog;
+import dev.sluice.tables.Marker;
+import dev.sluice.tables.Reads;
+import dev.sluice.tables.Table;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A real ClickHouse. All questions go over one connection, so that one server answers them. */
+final class ServerTarget implements Target {
+    private static final int QUERY_ID_RUNNING = 216;
+    private static final int ACCESS_DENIED = 497;
+    private static final Set<Integer> NO_SUCH_LOG = Set.of(36, 60, ACCESS_DENIED);
+
+    // One part can hold many asynchronous inserts, each with an entry in the window.
+    private static final String COUNTERS = """
+            SELECT database, table, max(max_block_number) + (SELECT sum(value) FROM system.events WHERE event = 'AsyncInsertQuery') AS counter
+            FROM system.parts
+            WHERE database IN {databases:Array(String)} AND table IN {tables:Array(String)}
+            GROUP BY database, table""";
+
+    private static final String LOGGED_ENDING = """
+            SELECT exception_code, exception, written_rows FROM system.query_log
+            WHERE event_date >= toDate({since:DateTime}) - 1 AND query_id = {id:String} AND query_kind = 'Insert' AND type != 'QueryStart'""";
+
+    private record Clock(long now, long uptime) {}
+
+    private record Counter(String database, String table, long counter) {}
+
+    private record Logged(int exceptionCode, String exception, long writtenRows) {}
+
+    private record Holder(long id, List<Long> partitions, long rows) {}
+
+    private final ClickHouse db;
+    private final Session control;
+    private final Catalog catalog;
+    private final TableName name;
+    private final String pipeline;
+    private @Nullable String server;
+
+    ServerTarget(ClickHouse db, Catalog catalog, TableName name, String pipeline) {
+        this.db = db;
+        this.catalog = catalog;
+        this.name = name;
+        this.pipeline = pipeline;
+        control = db.session();
+    }
+
+    @Override
+    public void prepare() {
+        DeadLetters.create(control);
+    }
+
+    @Override
+    public String server() {
+        if (server == null) server = serverOf(control);
+        return server;
+    }
+
+    private static String serverOf(Session session) {
+        return Reads.exact(session, "SELECT toString(serverUUID())").one(String.class);
+    }
+
+    @Override
+    public Table describe() {
+        return catalog.describe(control, name);
+    }
+
+    @Override
+    public Optional<Windows.Reading> read(List<TableName> tables) {
+        try {
+            Map<TableName, Long> counters = new HashMap<>();
+            Reads.exact(control, COUNTERS)
+                    .param("databases", tables.stream().map(TableName::database).toList())
+                    .param("tables", tables.stream().map(TableName::table).toList())
+                    .list(Counter.class)
+                    .forEach(row -> counters.put(new TableName(row.database, row.table), row.counter));
+            Clock clock = Reads.exact(control, "SELECT uptime() AS uptime, toUnixTimestamp64Milli(now64()) AS now")
+                    .one(Clock.class);
+            return Optional.of(new Windows.Reading(clock.now, clock.now - 1000 * clock.uptime, counters));
+        } catch (ServerException e) {
+            if (e.code() != ACCESS_DENIED) throw e;
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public OpenInsert openRows(Attempt attempt, Rows rows, Set<Long> skipped, Duration limit) {
+        boolean ownMarker = attempt.kind() == Attempt.Kind.RESEND
+                && attempt.origin().marked()
+                && rows.table().hasMarker();
+        RowStatement statement = RowStatement.insert(
+                rows, skipped, ownMarker ? OptionalLong.of(attempt.marker()) : OptionalLong.empty());
+        return open(statement, attempt.queryId(), attempt.token(), limit);
+    }
+
+    @Override
+    public OpenInsert openLetters(Attempt attempt, List<Verdict> verdicts, Duration limit) {
+        DeadLetters.create(control);
+        RowStatement statement = DeadLetters.insert(pipeline, name, attempt.key(), verdicts);
+        return open(statement, attempt.lettersQueryId(), attempt.lettersQueryId(), limit);
+    }
+
+    private OpenInsert open(RowStatement statement, String queryId, String token, Duration limit) {
+        Session session = db.session();
+        try {
+            if (!serverOf(session).equals(server())) {
+                session.discard();
+                throw new WaitException("the connections of one try reached different servers");
+            }
+            Insert insert = session.query(statement.sql())
+                    .id(queryId)
+                    .settings(InsertSettings.of(token, limit))
+                    .settings(statement.settings())
+                    .timeout(limit.multipliedBy(2))
+                    .openInsert();
+            if (!insert.sample().structure().equals(statement.block().structure())) {
+                insert.close();
+                throw new WaitException("the server now expects other columns: "
+                        + insert.sample().structure());
+            }
+            return new OpenInsert() {
+                @Override
+                public void send() {
+
+                    insert.send(statement.block());
+                    insert.finish();
+                }
+
+                @Override
+                public void close() {
+                    insert.close();
+                    session.close();
+                }
+            };
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public boolean isRunning(String queryId) {
+        try {
+            // This needs no grant, unlike system.processes.
+            control.query("SELECT 1")
+                    .id(queryId)
+                    .setting("replace_running_query", 0)
+                    .setting("log_queries", 0)
+                    .execute();
+            return false;
+        } catch (ServerException e) {
+            if (e.code() != QUERY_ID_RUNNING) throw e;
+            return true;
+        }
+    }
+
+    @Override
+    public Optional<Ending> loggedEnding(Attempt attempt) {
+        try {
+            control.execute("SYSTEM FLUSH LOGS query_log");
+        } catch (ServerException e) {
+            if (!NO_SUCH_LOG.contains(e.code())) throw e;
+        }
+        try {
+            Query query = Reads.exact(control, LOGGED_ENDING)
+                    .param("since", Attempt.timeOf(attempt.key()))
+                    .param("id", attempt.queryId());
+            return query.list(Logged.class).stream().findFirst().flatMap(ServerTarget::ending);
+        } catch (ServerException e) {
+            if (!NO_SUCH_LOG.contains(e.code())) throw e;
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<Ending> ending(Logged logged) {
+        if (logged.exceptionCode != 0) return Optional.of(new Ending.Failed(logged.exceptionCode, logged.exception));
+        // An insert that was abandoned can be logged as finished too, with no rows.
+        return logged.writtenRows > 0 ? Optional.of(new Ending.Finished()) : Optional.empty();
+    }
+
+    @Override
+    public Set<Place> storedVerdicts(long key) {
+        DeadLetters.create(control);
+        return DeadLetters.placesOf(control, key);
+    }
+
+    @Override
+    public Map<Long, Landed> landed(Table table, List<Long> ids) {
+
+        String marked = "SELECT " + Marker.COLUMN + ", " + RowStatement.partitionOf(table)
+                + " AS _sluice_partition FROM " + table.name().sql() + " WHERE " + Marker.COLUMN + " IN ("
+                + ids.stream().map(String::valueOf).collect(joining(", ")) + ")";
+        String grouped = "SELECT " + Marker.COLUMN
+                + " AS id, groupUniqArray(_sluice_partition) AS partitions, count() AS rows FROM (" + marked
+                + ") GROUP BY id";
+        // A row that was deleted but is still on disk is evidence too.
+        return Reads.exact(control, grouped).setting("apply_deleted_mask", 0).list(Holder.class).stream()
+                .collect(
+                        Collectors.toMap(Holder::id, holder -> new Landed(Set.copyOf(holder.partitions), holder.rows)));
+    }
+
+    @Override
+    public Map<Integer, String> culprits(Rows rows, Ending.Failed failure) {
+        return new Culprits(control, rows, failure).find();
+    }
+
+    @Override
+    public void reportUnverified(Table table, long key, List<Long> ids) {
+        UnverifiedViews.report(control, pipeline, table, key, ids);
+    }
+
+    @Override
+    public void close() {
+        control.close();
+    }
+}

@@ -1,0 +1,107 @@
+package dev.sluice.pipeline;
+
+import dev.sluice.pipeline.source.Checkpoint;
+import dev.sluice.pipeline.source.Range;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Ranges of a source on their way to the table. Their decoded batch is only a cache: the ranges can be read again. */
+final class Shipment {
+    final List<Range> ranges;
+    /** The batch's first id, under which its dead letters are stored however often it is tried. */
+    final long key;
+    /** Messages that the server refused, and why. */
+    final Map<Place, String> refused = new HashMap<>();
+
+    /** The last try that was announced, and so may have written. */
+    @Nullable
+    Attempt announced;
+
+    /** How that try ended, if this worker saw it. */
+    @Nullable
+    Ending ending;
+
+    private @Nullable Batch batch;
+    private long footprint;
+
+    Shipment(List<Range> ranges, Batch batch) {
+        this.ranges = ranges;
+        key = Attempt.freshId();
+        hold(batch);
+    }
+
+    Shipment(List<Range> ranges, Attempt announced) {
+        this.ranges = ranges;
+        this.announced = announced;
+        key = announced.key();
+    }
+
+    /** The shipments that checkpoints announce. Partitions go together only if they announce the very same try. */
+    static List<Shipment> pending(List<Checkpoint> checkpoints) {
+        Map<Attempt, List<Range>> byAttempt = new LinkedHashMap<>();
+        for (Checkpoint checkpoint : checkpoints) {
+            if (checkpoint.announcement().isEmpty()) continue;
+            Announcement announcement = Announcement.parse(checkpoint.announcement());
+            var range = new Range(checkpoint.partition(), checkpoint.offset(), announcement.end());
+            byAttempt
+                    .computeIfAbsent(announcement.attempt(), attempt -> new ArrayList<>())
+                    .add(range);
+        }
+        return byAttempt.entrySet().stream()
+                .map(entry -> new Shipment(entry.getValue(), entry.getKey()))
+                .toList();
+    }
+
+    List<Checkpoint> announcing(Attempt attempt) {
+        return ranges.stream()
+                .map(range ->
+                        new Checkpoint(range.partition(), range.from(), new Announcement(range.to(), attempt).text()))
+                .toList();
+    }
+
+    List<Checkpoint> acknowledging() {
+        return ranges.stream()
+                .map(range -> new Checkpoint(range.partition(), range.to(), ""))
+                .toList();
+    }
+
+    /** Whether these are all the ranges that the try covered, and not a share of them. */
+    boolean isWhole(Attempt attempt) {
+        return attempt.partitions() == ranges.size();
+    }
+
+    boolean contains(Place place) {
+        return ranges.stream().anyMatch(range -> range.contains(place.partition(), place.offset()));
+    }
+
+    @Nullable
+    Batch batch() {
+        return batch;
+    }
+
+    /** What the batch took when it was last held. */
+    long footprint() {
+        return footprint;
+    }
+
+    void hold(Batch decoded) {
+        batch = decoded;
+        footprint = decoded.account();
+    }
+
+    /** Hands the batch over, and keeps only the ranges. */
+    Optional<Batch> takeBatch() {
+        Optional<Batch> taken = Optional.ofNullable(batch);
+        batch = null;
+        return taken;
+    }
+
+    void dropBatch() {
+        takeBatch().ifPresent(Batch::release);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.sluice.pipeline;
+
+import dev.sluice.client.sql.TableName;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a pipeline has done since it started.
+ *
+ * @param rows the rows that it delivered
+ * @param deadLetters the messages that it set aside, the unsure ones included
+ * @param unsure the dead letters that may be in the table too
+ * @param unknownFields how often each field without a column was left out
+ * @param unverifiedViews the views that may lack or repeat the rows of a batch
+ * @param pausedBecause why it is waiting, or null if it is not
+ */
+public record Summary(
+        long rows,
+        long batches,
+        long deadLetters,
+        long unsure,
+        Map<String, Long> unknownFields,
+        Set<TableName> unverifiedViews,
+        @Nullable String pausedBecause) {}

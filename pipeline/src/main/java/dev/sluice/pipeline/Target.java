@@ -1,0 +1,69 @@
+package dev.sluice.pipeline;
+
+import dev.sluice.client.sql.TableName;
+import dev.sluice.pipeline.decode.Rows;
+import dev.sluice.tables.Table;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * All that delivery asks of ClickHouse, during one try and on one server. Each call may throw a
+ * {@link dev.sluice.client.ClickHouseException}.
+ */
+interface Target extends AutoCloseable {
+    /** An INSERT that the server has registered, and that will time out unless its rows come soon. */
+    interface OpenInsert extends AutoCloseable {
+        /** Sends the rows as one block, and returns when they are stored. */
+        void send();
+
+        /** Abandons the insert, unless it was sent. */
+        @Override
+        void close();
+    }
+
+    /**
+     * The rows that carry one id.
+     *
+     * @param partitions keys of the table partitions that hold any of them
+     */
+    record Landed(Set<Long> partitions, long rows) {}
+
+    /** Makes the dead-letter table, so that a missing grant shows before the first bad message. */
+    void prepare();
+
+    /** What tells this server from the others behind the same URL. */
+    String server();
+
+    Table describe();
+
+    /** The server's uptime and these tables' block counters; empty if this user may not see them. */
+    Optional<Windows.Reading> read(List<TableName> tables);
+
+    /** Opens the insert of all rows but those in the table partitions {@code skipped}. */
+    OpenInsert openRows(Attempt attempt, Rows rows, Set<Long> skipped, Duration limit);
+
+    OpenInsert openLetters(Attempt attempt, List<Verdict> verdicts, Duration limit);
+
+    boolean isRunning(String queryId);
+
+    /** What the query log says of the try. Its silence proves nothing. */
+    Optional<Ending> loggedEnding(Attempt attempt);
+
+    /** The messages that have a dead letter under a batch's first id. */
+    Set<Place> storedVerdicts(long key);
+
+    /** For each of the ids that has rows, where they are. */
+    Map<Long, Landed> landed(Table table, List<Long> ids);
+
+    /** The rows that the table itself refuses with this failure, each with the reason. It writes nothing. */
+    Map<Integer, String> culprits(Rows rows, Ending.Failed failure);
+
+    /** Records that the table's views may lack or repeat the rows that carry these ids. */
+    void reportUnverified(Table table, long key, List<Long> ids);
+
+    @Override
+    void close();
+}

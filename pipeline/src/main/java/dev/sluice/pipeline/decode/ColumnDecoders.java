@@ -1,0 +1,94 @@
+package dev.sluice.pipeline.decode;
+
+import dev.sluice.client.column.ArrayColumn;
+import dev.sluice.client.column.BoolColumn;
+import dev.sluice.client.column.Column;
+import dev.sluice.client.column.DateColumn;
+import dev.sluice.client.column.DateTimeColumn;
+import dev.sluice.client.column.DecimalColumn;
+import dev.sluice.client.column.EnumColumn;
+import dev.sluice.client.column.FixedStringColumn;
+import dev.sluice.client.column.FloatColumn;
+import dev.sluice.client.column.IntColumn;
+import dev.sluice.client.column.LowCardinalityColumn;
+import dev.sluice.client.column.MapColumn;
+import dev.sluice.client.column.NullableColumn;
+import dev.sluice.client.column.StringColumn;
+import dev.sluice.client.column.TupleColumn;
+import dev.sluice.pipeline.json.JsonScanner;
+
+/** Builds the decoder of a column from its type. A decoder is never given {@code null}; whoever calls it sees to that. */
+final class ColumnDecoders {
+    private final ColumnRule rule;
+    private final DecodeContext context;
+
+    ColumnDecoders(ColumnRule rule, DecodeContext context) {
+        this.rule = rule;
+        this.context = context;
+    }
+
+    ValueDecoder of(Column column, String path) {
+        return switch (column) {
+            case MapColumn map -> map(map, path);
+            case ArrayColumn array -> array(array, path);
+            case TupleColumn tuple -> new TupleDecoder(tuple.names(), tuple.elements(), path, unused -> this, context);
+            case NullableColumn nullable -> {
+                ValueDecoder value = of(nullable.values(), path);
+                yield in -> {
+                    value.read(in);
+                    nullable.endRow();
+                };
+            }
+            default -> scalar(column);
+        };
+    }
+
+    private ValueDecoder array(ArrayColumn array, String path) {
+        Column elements = array.elements();
+        ValueDecoder element = of(elements, path);
+        return in -> {
+            if (in.peek() != '[') throw new IllegalArgumentException("expected an array");
+            for (boolean more = in.beginArray(); more; more = in.nextElement()) element(in, element, elements);
+            array.endRow();
+        };
+    }
+
+    private ValueDecoder map(MapColumn map, String path) {
+        ScalarDecoder key = scalar(map.keys());
+        ValueDecoder value = of(map.values(), path);
+        return in -> {
+            if (in.peek() != '{') throw new IllegalArgumentException("expected an object");
+            for (boolean more = in.beginObject(); more; more = in.nextMember()) {
+                key.append(in.key());
+                element(in, value, map.values());
+            }
+            map.endRow();
+        };
+    }
+
+    private void element(JsonScanner in, ValueDecoder decoder, Column column) {
+        context.countElement();
+        if (in.peek() == 'n') {
+            in.skipValue();
+            column.appendZero();
+        } else {
+            decoder.read(in);
+        }
+    }
+
+    private ScalarDecoder scalar(Column column) {
+        return switch (column) {
+            case StringColumn strings -> new TextDecoders.Text(strings);
+            case FixedStringColumn strings -> new TextDecoders.FixedText(strings);
+            case LowCardinalityColumn coded -> new TextDecoders.Dictionary(coded, scalar(coded.dictionary()));
+            case EnumColumn labels -> new TextDecoders.Label(labels);
+            case IntColumn integers -> new NumberDecoders.Whole(integers);
+            case DecimalColumn decimals -> new NumberDecoders.Decimal(decimals);
+            case FloatColumn floats -> new NumberDecoders.Floating(floats);
+            case BoolColumn flags -> new NumberDecoders.Flag(flags);
+            case DateColumn dates -> new TimeDecoder.Date(dates, rule);
+            case DateTimeColumn times -> new TimeDecoder.DateTime(times, rule);
+            default -> new TextDecoders.Parsed(column);
+        };
+    }
+}

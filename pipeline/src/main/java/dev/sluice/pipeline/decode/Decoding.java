@@ -1,0 +1,46 @@
+package dev.sluice.pipeline.decode;
+
+import dev.sluice.pipeline.source.Message;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A way to turn messages into rows. It must give the same rows whenever it sees the same message. */
+public interface Decoding {
+    /** Turns each message into any number of rows. It belongs to one thread at a time. */
+    interface Decoder {
+        /**
+         * Appends the message's rows.
+         *
+         * @throws BadMessageException if it cannot be stored exactly; the caller then undoes what was appended
+         */
+        void decode(Message message);
+
+        /** How often each field without a column was seen since the last call. */
+        default Map<String, Long> takeUnknownFields() {
+            return Map.of();
+        }
+    }
+
+    /** Decodes JSON objects. {@code rules} is by column, and needed only where the defaults do not fit. */
+    static Decoding json(Map<String, ColumnRule> rules, boolean rejectUnknownFields) {
+        return new JsonDecoding(new TreeMap<>(rules), rejectUnknownFields);
+    }
+
+    /**
+     * Decodes with the application's function. Components fill the columns of their names, ignoring case and underscores.
+     * A message for which the function throws is a dead letter.
+     */
+    static <T extends Record> Decoding records(Class<T> type, RecordMapper<T> mapper) {
+        return new RecordDecoding<>(type, mapper);
+    }
+
+    /**
+     * A decoder that appends to {@code rows}.
+     *
+     * @throws RefusedException if this decoding does not fit their table
+     */
+    Decoder into(Rows rows);
+
+    /** Text that changes with any option that could send a message's rows to another partition. */
+    String fingerprint();
+}

@@ -1,0 +1,57 @@
+package dev.sluice.pipeline.decode;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.client.column.Block;
+import dev.sluice.client.column.Column;
+import dev.sluice.client.column.RecordShape;
+import dev.sluice.pipeline.source.Message;
+import dev.sluice.pipeline.source.RefusedException;
+import org.jspecify.annotations.Nullable;
+
+record RecordDecoding<T extends Record>(Class<T> type, RecordMapper<T> mapper) implements Decoding {
+    @Override
+    public Decoder into(Rows rows) {
+        RecordShape shape = RecordShape.of(type);
+        Block block = rows.block();
+        int[] columnOfComponent;
+        try {
+            columnOfComponent = shape.match(block.names());
+        } catch (IllegalArgumentException e) {
+            throw new RefusedException(rows.table().name() + ": " + e.getMessage(), e);
+        }
+        var slots = Slots.ofRow(rows);
+        var nested = new NestedGroups(block);
+        return message -> {
+            @Nullable Object[] values = shape.values(map(message));
+            slots.begin();
+            for (int i = 0; i < values.length; i++) {
+                int index = columnOfComponent[i];
+                Column column = block.columns().get(index);
+                if (values[i] == null && !column.isNullable()) continue;
+                slots.claim(index);
+                try {
+                    column.append(values[i]);
+                } catch (IllegalArgumentException e) {
+                    throw new BadMessageException("column " + block.names().get(index) + ": " + e.getMessage(), e);
+                }
+            }
+            nested.align(slots, rows);
+            slots.end();
+            rows.endRow();
+        };
+    }
+
+    private T map(Message message) {
+        try {
+            return requireNonNull(mapper.map(message), "it returned null");
+        } catch (Exception e) {
+            throw new BadMessageException("the mapper refused it: " + e, e);
+        }
+    }
+
+    @Override
+    public String fingerprint() {
+        return type.getName();
+    }
+}

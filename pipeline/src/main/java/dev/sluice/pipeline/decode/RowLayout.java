@@ -1,0 +1,99 @@
+package dev.sluice.pipeline.decode;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.client.column.Column;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Works out where in a message each column is: under its name, at a path that a rule gives, or in a Nested column's objects. */
+final class RowLayout {
+    private final Slots slots;
+    private final NestedGroups nested;
+    private final Map<String, ColumnRule> rules;
+    private final DecodeContext context;
+
+    RowLayout(Slots slots, NestedGroups nested, Map<String, ColumnRule> rules, DecodeContext context) {
+        this.slots = slots;
+        this.nested = nested;
+        this.rules = rules;
+        this.context = context;
+    }
+
+    ObjectDecoder build() {
+        Map<Integer, String> paths = new LinkedHashMap<>();
+        for (int slot = 0; slot < slots.names().size(); slot++)
+            paths.put(slot, requireNonNullElse(rule(slot).path(), slots.names().get(slot)));
+        return level("", paths);
+    }
+
+    /** The decoder of the object at {@code prefix}. A path with dots is a field of that very name, or a way down. */
+    private ObjectDecoder level(String prefix, Map<Integer, String> paths) {
+        Map<String, ValueDecoder> fields = new LinkedHashMap<>();
+        Map<String, Map<Integer, String>> below = new LinkedHashMap<>();
+        paths.forEach((slot, path) -> {
+            ValueDecoder value = new ColumnDecoders(rule(slot), context).of(slots.column(slot), prefix + path);
+            fields.merge(path, new SlotDecoder(slots, slot, slots.names().get(slot), value), RowLayout::both);
+            int dot = path.indexOf('.');
+            if (dot > 0)
+                below.computeIfAbsent(path.substring(0, dot), name -> new LinkedHashMap<>())
+                        .put(slot, path.substring(dot + 1));
+        });
+        below.forEach((name, inner) -> fields.merge(name, branch(prefix + name, inner), RowLayout::both));
+        return new ObjectDecoder(prefix, fields, context);
+    }
+
+    private ValueDecoder branch(String path, Map<Integer, String> inner) {
+        ObjectDecoder object = level(path + ".", inner);
+        List<Integer> group = nested.groups().get(path);
+        ValueDecoder objects = group == null ? null : nestedObjects(path, group);
+        return in -> {
+            int next = in.peek();
+            if (next == '{') object.read(in);
+            else if (next == 'n') in.skipValue();
+            else if (next == '[' && objects != null) objects.read(in);
+            else
+                throw new BadMessageException(
+                        "the field " + path + " should be an object, but is " + in.excerpt(in.position()));
+        };
+    }
+
+    /** Reads {@code "n": [{"a": 1, "b": 2}]} into the arrays {@code n.a} and {@code n.b}. */
+    private ValueDecoder nestedObjects(String path, List<Integer> group) {
+        List<String> names = group.stream()
+                .map(slot -> slots.names().get(slot).substring(path.length() + 1))
+                .toList();
+        List<Column> elements =
+                group.stream().map(slot -> nested.array(slot).elements()).toList();
+        var element =
+                new TupleDecoder(names, elements, path, i -> new ColumnDecoders(rule(group.get(i)), context), context);
+        return in -> {
+            group.forEach(slots::claim);
+            for (boolean more = in.beginArray(); more; more = in.nextElement()) {
+                context.countElement();
+                int start = in.position();
+                try {
+                    element.read(in);
+                } catch (IllegalArgumentException e) {
+                    throw SlotDecoder.refusal(path, in, start, e);
+                }
+            }
+            group.forEach(slot -> nested.array(slot).endRow());
+        };
+    }
+
+    /** Lets one field feed two columns. */
+    private static ValueDecoder both(ValueDecoder first, ValueDecoder second) {
+        return in -> {
+            int start = in.position();
+            first.read(in);
+            in.rewind(start);
+            second.read(in);
+        };
+    }
+
+    private ColumnRule rule(int slot) {
+        return rules.getOrDefault(slots.names().get(slot), ColumnRule.DEFAULT);
+    }
+}

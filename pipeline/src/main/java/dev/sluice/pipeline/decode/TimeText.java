@@ -1,0 +1,132 @@
+package dev.sluice.pipeline.decode;
+
+import dev.sluice.pipeline.json.Scalar;
+import java.time.LocalDate;
+import java.time.Month;
+import java.time.Year;
+
+/**
+ * A date or a time as it was written, year first: {@code 2025-03-01}, {@code 2025/3/1 10:00},
+ * {@code 2025-03-01T10:00:00.123+01:00} or {@code 20250301T100000Z}. One instance serves many values.
+ */
+final class TimeText {
+    static final int NO_OFFSET = Integer.MIN_VALUE;
+
+    private static final int BAD = -1;
+
+    private byte[] bytes = new byte[0];
+    private int at;
+    private int end;
+    /** The date read last as yyyymmdd, and its day since 1970. Neighbouring rows tend to share it. */
+    private int lastDate = 19700101;
+
+    private long lastDay;
+    private int secondOfDay;
+    private int nano;
+    private int offsetSeconds;
+
+    /** Reads the text, and says whether it is such a time, and one that exists. */
+    boolean parse(Scalar value) {
+        bytes = value.bytes();
+        at = value.start();
+        end = value.end();
+        secondOfDay = 0;
+        nano = 0;
+        offsetSeconds = NO_OFFSET;
+        int century = twoDigits();
+        int year = twoDigits();
+        if (century == BAD || year == BAD || at == end) return false;
+        byte separator = bytes[at];
+        boolean extended = separator == '-' || separator == '/';
+        int month = extended ? after(separator) : twoDigits();
+        int day = extended ? after(separator) : twoDigits();
+        if (!date(century * 100 + year, month, day)) return false;
+        if (at == end) return extended;
+        return (skip('T') || skip(' ') || skip('t')) && time(extended) && (at == end || zone());
+    }
+
+    /** The wall-clock time, counted as if it were in UTC. */
+    long localSecond() {
+        return lastDay * 86_400 + secondOfDay;
+    }
+
+    int nano() {
+        return nano;
+    }
+
+    /** The zone's offset from UTC, or {@link #NO_OFFSET}. */
+    int offsetSeconds() {
+        return offsetSeconds;
+    }
+
+    private boolean date(int year, int month, int day) {
+        if (month < 1 || month > 12 || day < 1) return false;
+        int date = year * 10_000 + month * 100 + day;
+        if (date == lastDate) return true;
+        if (day > Month.of(month).length(Year.isLeap(year))) return false;
+        lastDate = date;
+        lastDay = LocalDate.of(year, month, day).toEpochDay();
+        return true;
+    }
+
+    private boolean time(boolean extended) {
+        int hour = extended ? oneOrTwoDigits() : twoDigits();
+        int minute = !extended || skip(':') ? twoDigits() : BAD;
+        boolean hasSeconds = extended ? skip(':') : isDigit(at);
+        int second = hasSeconds ? twoDigits() : 0;
+        secondOfDay = hour * 3600 + minute * 60 + second;
+        if ((hour | minute | second) < 0 || hour > 23 || minute > 59 || second > 59) return false;
+        return !hasSeconds || !(skip('.') || skip(',')) || fraction();
+    }
+
+    private boolean fraction() {
+        int first = at;
+        int sum = 0;
+        for (; isDigit(at); at++) {
+            if (at - first < 9) sum = sum * 10 + bytes[at] - '0';
+        }
+        for (int digits = at - first; digits < 9; digits++) sum *= 10;
+        nano = sum;
+        return at > first;
+    }
+
+    private boolean zone() {
+        skip(' ');
+        offsetSeconds = 0;
+        if (skip('Z') || skip('z')) return at == end;
+        if (skip('U')) return skip('T') && skip('C') && at == end;
+        int sign = skip('-') ? -1 : skip('+') ? 1 : 0;
+        int hours = twoDigits();
+        int minutes = skip(':') || at < end ? twoDigits() : 0;
+        offsetSeconds = sign * (hours * 3600 + minutes * 60);
+        return sign != 0 && (hours | minutes) >= 0 && hours <= 18 && minutes <= 59 && at == end;
+    }
+
+    private int after(byte separator) {
+        return skip((char) separator) ? oneOrTwoDigits() : BAD;
+    }
+
+    private int oneOrTwoDigits() {
+        int value = twoDigits();
+        return value == BAD && isDigit(at) ? bytes[at++] - '0' : value;
+    }
+
+    private int twoDigits() {
+        if (end - at < 2) return BAD;
+        int tens = bytes[at] - '0';
+        int ones = bytes[at + 1] - '0';
+        if ((tens | ones | (9 - tens) | (9 - ones)) < 0) return BAD;
+        at += 2;
+        return tens * 10 + ones;
+    }
+
+    private boolean isDigit(int index) {
+        return index < end && bytes[index] >= '0' && bytes[index] <= '9';
+    }
+
+    private boolean skip(char c) {
+        if (at == end || bytes[at] != c) return false;
+        at++;
+        return true;
+    }
+}

@@ -1,0 +1,231 @@
+package dev.sluice.pipeline.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.pipeline.json.Scalar.Kind;
+import java.util.Arrays;
+import java.util.HexFormat;
+
+/**
+ * Reads JSON in place, as its caller directs. It takes RFC 8259 in UTF-8, and also the {@code NaN} and {@code Infinity}
+ * that Python writes. Anything else is a {@link MalformedJsonException}, in skipped values too.
+ */
+public final class JsonScanner {
+    public static final int END = -1;
+    static final int MAX_DEPTH = 200;
+
+    private final Scalar scalar = new Scalar();
+    private final StringDecoder strings = new StringDecoder(this);
+    private byte[] bytes = new byte[0];
+    private int first;
+    private int at;
+    private int end;
+    private int depth;
+
+    public void reset(byte[] array, int start, int length) {
+        bytes = array;
+        first = start;
+        at = start;
+        end = start + length;
+        depth = 0;
+    }
+
+    /** The next byte that is not white space, or {@link #END}. */
+    public int peek() {
+        if (at < end && bytes[at] > ' ') return bytes[at];
+        while (at < end && isSpace(bytes[at])) at++;
+        return at < end ? bytes[at] & 0xff : END;
+    }
+
+    public int position() {
+        return at;
+    }
+
+    /** Goes back to an earlier position at the same depth. */
+    public void rewind(int position) {
+        at = position;
+    }
+
+    /** Skips {@code symbol} if it comes next. */
+    public boolean skip(char symbol) {
+        if (peek() != symbol) return false;
+        at++;
+        return true;
+    }
+
+    /** Enters the object that comes next, and says whether it has a member. */
+    public boolean beginObject() {
+        return begin('}');
+    }
+
+    /** After a member, says whether another follows; if not, leaves the object. */
+    public boolean nextMember() {
+        return skip(',') || leave('}');
+    }
+
+    /** Enters the array that comes next, and says whether it has an element. */
+    public boolean beginArray() {
+        return begin(']');
+    }
+
+    /** After an element, says whether another follows; if not, leaves the array. */
+    public boolean nextElement() {
+        return skip(',') || leave(']');
+    }
+
+    private boolean begin(char close) {
+        at++;
+        if (++depth > MAX_DEPTH) throw new MalformedJsonException("the message is nested over " + MAX_DEPTH + " deep");
+        return peek() != close || leave(close);
+    }
+
+    private boolean leave(char close) {
+        if (!skip(close)) throw expected("a comma or " + close);
+        depth--;
+        return false;
+    }
+
+    /** Reads a member's name and its colon. */
+    public Scalar key() {
+        if (peek() != '"') throw expected("a field name in double quotes");
+        string();
+        if (!skip(':')) throw expected("a colon");
+        return scalar;
+    }
+
+    /** Skips a member's name and its colon, if they are spelled as {@code key} is. */
+    public boolean skipKey(KeySpelling key) {
+        if (peek() == END || !key.isAt(bytes, at, end)) return false;
+        at += key.length();
+        return true;
+    }
+
+    /** How the key that was read from {@code start} up to here was spelled. */
+    public KeySpelling spelling(int start) {
+        return new KeySpelling(Arrays.copyOfRange(bytes, start, at));
+    }
+
+    /** Reads any value. An object or an array comes as its text, without the white space between its parts. */
+    public Scalar value() {
+        int c = peek();
+        if (c == '"') string();
+        else if ((c >= '0' && c <= '9') || c == '-') number();
+        else if (c == '{' || c == '[') compound();
+        else word(c);
+        return scalar;
+    }
+
+    public void skipValue() {
+        int c = peek();
+        if (c == '{') {
+            for (boolean more = beginObject(); more; more = nextMember()) {
+                key();
+                skipValue();
+            }
+        } else if (c == '[') {
+            for (boolean more = beginArray(); more; more = nextElement()) skipValue();
+        } else {
+            value();
+        }
+    }
+
+    /** The beginning of the value at {@code start}, for an error message. The scanner must be reset afterwards. */
+    public String excerpt(int start) {
+        int maxBytes = 100;
+        at = start;
+        depth = 0;
+        peek();
+        int from = at;
+        skipValue();
+        return new String(bytes, from, Math.min(at - from, maxBytes), UTF_8) + (at - from > maxBytes ? "..." : "");
+    }
+
+    private void string() {
+        int start = at + 1;
+        int stop = StringDecoder.plainEnd(bytes, start, end);
+        if (stop < end && bytes[stop] == '"') {
+            scalar.set(Kind.STRING, bytes, start, stop);
+            at = stop + 1;
+        } else {
+            at = strings.decode(bytes, start, end, scalar);
+        }
+    }
+
+    private void number() {
+        int start = at;
+        int next = bytes[start] == '-' ? start + 1 : start;
+        if (next < end && bytes[next] == 'I') {
+            word("-Infinity", Kind.NUMBER);
+            return;
+        }
+        next = next < end && bytes[next] == '0' ? next + 1 : digits(next);
+        if (next < end && bytes[next] == '.') next = digits(next + 1);
+        if (next < end && (bytes[next] | 0x20) == 'e') {
+            next++;
+            next = digits(next < end && (bytes[next] == '+' || bytes[next] == '-') ? next + 1 : next);
+        }
+        scalar.set(Kind.NUMBER, bytes, start, next);
+        at = next;
+    }
+
+    private int digits(int from) {
+        int next = from;
+        while (next < end && bytes[next] >= '0' && bytes[next] <= '9') next++;
+        if (next == from) throw expectedAt(from, "a digit");
+        return next;
+    }
+
+    private void word(int initial) {
+        switch (initial) {
+            case 't' -> word("true", Kind.TRUE);
+            case 'f' -> word("false", Kind.FALSE);
+            case 'n' -> word("null", Kind.NULL);
+            case 'N' -> word("NaN", Kind.NUMBER);
+            case 'I' -> word("Infinity", Kind.NUMBER);
+            default -> throw expected("a value");
+        }
+    }
+
+    private void word(String word, Kind kind) {
+        for (int i = 0; i < word.length(); i++) {
+            if (at + i >= end || bytes[at + i] != word.charAt(i)) throw expected("a value");
+        }
+        scalar.set(kind, bytes, at, at + word.length());
+        at += word.length();
+    }
+
+    private void compound() {
+        int start = at;
+        skipValue();
+        var compact = new byte[at - start];
+        int length = 0;
+        boolean quoted = false;
+        for (int i = start; i < at; i++) {
+            if (quoted || !isSpace(bytes[i])) compact[length++] = bytes[i];
+            if (bytes[i] == '\\') compact[length++] = bytes[++i];
+            else if (bytes[i] == '"') quoted = !quoted;
+        }
+        scalar.set(Kind.COMPOUND, compact, 0, length);
+    }
+
+    static boolean isSpace(int c) {
+        return c == ' ' || c == '\n' || c == '\r' || c == '\t';
+    }
+
+    /** The error for finding something other than {@code what} next. */
+    public MalformedJsonException expected(String what) {
+        return expectedAt(at, what);
+    }
+
+    MalformedJsonException expectedAt(int index, String what) {
+        String found = index >= end ? "the message ends" : "found " + describe(bytes[index]);
+        return new MalformedJsonException(
+                "not valid JSON: expected " + what + " at byte " + (index - first + 1) + ", but " + found);
+    }
+
+    private static String describe(byte b) {
+        return b >= ' ' && b < 0x7f
+                ? "'" + (char) b + "'"
+                : "0x" + HexFormat.of().toHexDigits(b);
+    }
+}

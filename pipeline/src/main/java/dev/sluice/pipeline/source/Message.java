@@ -1,0 +1,38 @@
+package dev.sluice.pipeline.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** A message, seen in place: a source may reuse both this object and its bytes for the next one. */
+public interface Message {
+    /** A larger message is a dead letter. */
+    int MAX_BYTES = 16 << 20;
+
+    /** The most that a dead letter keeps of a message. */
+    int MAX_KEPT_BYTES = 32 << 20;
+
+    static Message of(String partition, long offset, byte[] bytes) {
+        return new WholeMessage(partition, offset, bytes);
+    }
+
+    String partition();
+
+    /** Not negative, and higher for each later message of the partition. There may be gaps. */
+    long offset();
+
+    /** The array that holds the message, from {@link #start} for {@link #length} bytes. */
+    byte[] array();
+
+    int start();
+
+    int length();
+
+    /** Where a person would find the message. */
+    default String position() {
+        return partition() + "@" + offset();
+    }
+
+    /** The message as UTF-8 text. */
+    default String text() {
+        return new String(array(), start(), length(), UTF_8);
+    }
+}

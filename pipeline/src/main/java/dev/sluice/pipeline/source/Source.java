@@ -1,0 +1,40 @@
+package dev.sluice.pipeline.source;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Logs of messages, one for each partition, that can be read again, and a durable note of how far each is delivered.
+ *
+ * <p>An offset must mean the same message for as long as it is not delivered. A pipeline calls {@link #checkpoints},
+ * then {@link #seek}, then {@link #next} from one thread, while another calls {@link #reread} and {@link #save}.
+ *
+ * <p>An {@link IOException} pauses the pipeline, which tries again. Any other exception ends it.
+ */
+public interface Source {
+    /** The checkpoint last saved for each partition that has one. */
+    List<Checkpoint> checkpoints() throws IOException;
+
+    /** Makes {@link #next} go on from these offsets. A partition that is not named starts at its beginning. */
+    void seek(Map<String, Long> offsets) throws IOException;
+
+    /** The next message, which is valid until the next call, or null if none came within {@code wait}. */
+    @Nullable
+    Message next(Duration wait) throws IOException, InterruptedException;
+
+    /** Whether {@link #next} has returned the last message that there will ever be. */
+    boolean isExhausted();
+
+    /** Passes the messages of a range to {@code reader} again, in order. */
+    void reread(Range range, Consumer<Message> reader) throws IOException;
+
+    /**
+     * Stores checkpoints, and returns only when all of them would survive a power cut. If it fails, any of them may be
+     * stored. Messages before a saved offset are never asked for again.
+     */
+    void save(List<Checkpoint> checkpoints) throws IOException;
+}

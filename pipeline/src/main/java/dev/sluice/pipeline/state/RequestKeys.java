@@ -1,0 +1,28 @@
+package dev.sluice.pipeline.state;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+
+/** The keys of recent parcels, by which a sender's retry is recognised. An instance serves one transaction. */
+final class RequestKeys {
+    private static final Duration KEPT = Duration.ofDays(1);
+
+    private final Database database;
+    private final long now = Instant.now().getEpochSecond();
+    private boolean pruned;
+
+    RequestKeys(Database database) {
+        this.database = database;
+    }
+
+    boolean contains(String queue, String key) throws SQLException {
+        if (!pruned) database.update("DELETE FROM request_keys WHERE at < ?", now - KEPT.toSeconds());
+        pruned = true;
+        return database.number("SELECT count(*) FROM request_keys WHERE queue = ? AND key = ?", queue, key) > 0;
+    }
+
+    void add(String queue, String key) throws SQLException {
+        database.update("INSERT INTO request_keys VALUES (?, ?, ?)", queue, key, now);
+    }
+}
