@@ -1,0 +1,55 @@
+package dev.sluice.app;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.client.ClickHouseException;
+import dev.sluice.client.ServerException;
+import dev.sluice.embedded.EngineException;
+import dev.sluice.pipeline.GaveUpException;
+import dev.sluice.pipeline.source.RefusedException;
+import dev.sluice.tables.UnknownTableException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.util.regex.Pattern;
+
+/** Turns a failure into one line for its reader. Only a fault in Sluice itself gets a stack trace. */
+final class Failures {
+    private static final int MAX_LENGTH = 1000;
+    private static final int AUTHENTICATION_FAILED = 516;
+    private static final Pattern URL_PASSWORD = Pattern.compile("(://[^:/\\s]*:)\\S*@");
+
+    private Failures() {}
+
+    /** Prints the failure, and returns the exit status. */
+    static int report(Exception failure) {
+        switch (failure) {
+            case ServerException e
+            when e.code() == AUTHENTICATION_FAILED ->
+                print("ClickHouse refused the login: "
+                        + message(e).lines().findFirst().orElse(""));
+            case NoSuchFileException e -> print(e.getFile() + ": no such file");
+            case AccessDeniedException e -> print(e.getFile() + ": permission denied");
+            case FileAlreadyExistsException e -> print(e.getFile() + ": not a folder");
+            case GaveUpException e -> print(message(e) + "; nothing is lost, and the same command goes on from here");
+            case ClickHouseException _,
+                    RefusedException _,
+                    UnknownTableException _,
+                    EngineException _,
+                    IOException _,
+                    IllegalArgumentException _ -> print(message(failure));
+            default -> failure.printStackTrace(System.err);
+        }
+        return failure instanceof IllegalArgumentException ? Status.WRONG_USAGE : Status.FAILED;
+    }
+
+    static void print(String message) {
+        String line = Terminal.oneLine(URL_PASSWORD.matcher(message).replaceAll("$1...@"));
+        System.err.println("sluice: " + (line.length() > MAX_LENGTH ? line.substring(0, MAX_LENGTH) + "..." : line));
+    }
+
+    private static String message(Exception failure) {
+        return requireNonNullElse(failure.getMessage(), failure.toString());
+    }
+}

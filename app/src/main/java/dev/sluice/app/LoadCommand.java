@@ -1,0 +1,156 @@
+package dev.sluice.app;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.app.config.Config;
+import dev.sluice.app.config.PipelineConfig;
+import dev.sluice.app.config.Values;
+import dev.sluice.client.ClickHouse;
+import dev.sluice.pipeline.BatchLimits;
+import dev.sluice.pipeline.DeadLetters;
+import dev.sluice.pipeline.Pipeline;
+import dev.sluice.pipeline.Summary;
+import dev.sluice.pipeline.source.Checkpoint;
+import dev.sluice.pipeline.source.RefusedException;
+import dev.sluice.pipeline.source.Source;
+import dev.sluice.pipeline.state.FileLoad;
+import dev.sluice.pipeline.state.LocalQueue;
+import dev.sluice.pipeline.state.StateFolder;
+import dev.sluice.tables.Table;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalDouble;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "Load a file of JSON into a table, exactly once. If it is interrupted, run it again.")
+final class LoadCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "FILE", description = "JSON Lines: plain, .gz or .zst. With -, standard input.")
+    String file = "";
+
+    @Option(names = "--again", description = "Load the file even though it was loaded before, or has changed since.")
+    boolean again;
+
+    @Option(names = "--fix", description = "First make the table safe to retry, as doctor --fix does.")
+    boolean fix;
+
+    @Mixin
+    LoadOptions options = new LoadOptions();
+
+    @Mixin
+    ServerOptions serverOptions = new ServerOptions();
+
+    private final long started = System.nanoTime();
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Logs.warningsOnly();
+        boolean standardInput = file.equals("-");
+        // All of a file is there already, so only its size should cut a batch.
+        PipelineConfig config = options.config(standardInput ? BatchLimits.DEFAULT.maxWait() : Duration.ofHours(1));
+        Duration patience = Values.duration(options.giveUpAfter);
+        if (!standardInput && Files.notExists(Path.of(file))) throw new NoSuchFileException(file);
+        try (StateFolder state = StateFolder.open(serverOptions.state());
+                Server server = serverOptions.open()) {
+            server.keepAlive();
+            if (fix) DoctorCommand.mend(server.db(), List.of(config.table()), System.err);
+            Pipeline pipeline =
+                    config.builder(server.db()).giveUpAfter(patience).build();
+            Table table = pipeline.check();
+            return standardInput
+                    ? loadStandardInput(state, pipeline, table)
+                    : loadFile(state, server.db(), pipeline, table);
+        }
+    }
+
+    private int loadFile(StateFolder state, ClickHouse db, Pipeline pipeline, Table table)
+            throws IOException, InterruptedException {
+        try (FileLoad load = state.load(Path.of(file), table, again)) {
+            if (load.wasFinished()) {
+                System.out.println(Terminal.oneLine(file) + " is already loaded into " + table.name()
+                        + ", so nothing was stored. --again loads it a second time.");
+                return Status.DONE;
+            }
+            Checkpoint start = load.checkpoints().getFirst();
+            if (start.offset() > 0 || !start.announcement().isEmpty()) {
+                System.err.println("Resuming the interrupted load.");
+            } else {
+                var opening = new OpeningCheck(file, pipeline.dryRun(table));
+                load.preview(opening::isStillOpen);
+                opening.end();
+            }
+            Summary summary = deliver(pipeline, load, () -> OptionalDouble.of(load.progress()));
+            // Those of an interrupted run count too, since that run could not report them.
+            long deadLetters = DeadLetters.count(db, load.partition());
+            load.finish();
+            return report(table, summary, deadLetters);
+        }
+    }
+
+    private int loadStandardInput(StateFolder state, Pipeline pipeline, Table table)
+            throws IOException, InterruptedException {
+        String name = "stdin:" + table.name();
+        try (LocalQueue queue = state.queue(Config.DEFAULT_QUEUE_BYTES)) {
+            long left = queue.backlog().getOrDefault(name, 0L);
+            if (left > 0)
+                System.err.println("First delivering " + Terminal.count(left, "message")
+                        + " that an earlier load left in the queue.");
+            var opening = new OpeningCheck("standard input", pipeline.dryRun(table));
+            CompletableFuture<Void> fed =
+                    new InputFeeder(System.in, queue, name, opening, serverOptions.state()).start();
+            Summary summary = deliver(pipeline, queue.source(name), OptionalDouble::empty);
+            try {
+                fed.join();
+            } catch (CompletionException e) {
+                if (summary.batches() > 0) report(table, summary, summary.deadLetters());
+                throw new RefusedException(
+                        requireNonNull(requireNonNull(e.getCause()).getMessage()), e);
+            }
+            return report(table, summary, summary.deadLetters());
+        }
+    }
+
+    private static Summary deliver(Pipeline pipeline, Source source, Supplier<OptionalDouble> fraction)
+            throws InterruptedException {
+        try (var _ = ProgressBar.start(pipeline::summary, fraction)) {
+            return pipeline.run(source);
+        }
+    }
+
+    private int report(Table table, Summary summary, long deadLetters) {
+        double seconds = (System.nanoTime() - started) / 1e9;
+        System.out.printf(
+                Locale.ROOT,
+                "Loaded %s into %s in %.1f s, with %s.%n",
+                Terminal.count(summary.rows(), "row"),
+                table.name(),
+                seconds,
+                Terminal.count(deadLetters, "dead letter"));
+        if (summary.unsure() > 0)
+            System.out.println(
+                    "Of the dead letters, " + summary.unsure() + " are unsure: they may be in the table too.");
+        if (deadLetters > 0) System.out.println("To see why: sluice dead-letters list");
+        if (!summary.unknownFields().isEmpty()) {
+            String fields = summary.unknownFields().entrySet().stream()
+                    .map(field ->
+                            String.format(Locale.ROOT, "%s (%,d)", Terminal.oneLine(field.getKey()), field.getValue()))
+                    .collect(joining(", "));
+            System.out.println("Unknown fields, left out: " + fields);
+        }
+        if (!summary.unverifiedViews().isEmpty())
+            System.out.println("Unverified views, which may lack or repeat rows: " + summary.unverifiedViews());
+        return deadLetters > 0 ? Status.DEAD_LETTERS : Status.DONE;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.sluice.app;
+
+import dev.sluice.app.config.PipelineConfig;
+import dev.sluice.app.config.Values;
+import dev.sluice.client.sql.TableName;
+import dev.sluice.pipeline.BatchLimits;
+import dev.sluice.pipeline.Guarantee;
+import dev.sluice.pipeline.decode.ColumnRule;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import picocli.CommandLine.Option;
+
+/** How {@code load} decodes and delivers. */
+final class LoadOptions {
+    @Option(names = "--table", required = true, paramLabel = "TABLE", description = "The table, or database.table.")
+    String table = "";
+
+    @Option(names = "--batch-rows", paramLabel = "N", description = "Rows in one insert. Default: 500000.")
+    int batchRows = BatchLimits.DEFAULT.rows();
+
+    @Option(
+            names = "--give-up-after",
+            paramLabel = "TIME",
+            description = "How long to wait for a failing ClickHouse. Default: 10m.")
+    String giveUpAfter = "10m";
+
+    @Option(
+            names = "--guarantee",
+            paramLabel = "WHICH",
+            description = "exactly-once (default), or at-least-once, which takes any table.")
+    String guarantee = "exactly-once";
+
+    @Option(
+            names = "--column",
+            paramLabel = "COLUMN=FIELD",
+            description = "Fill a column from a field of another name, as in bet_id=payload.id.")
+    Map<String, String> paths = new LinkedHashMap<>();
+
+    @Option(
+            names = "--format",
+            paramLabel = "COLUMN=FORMAT",
+            description = "The format of a column's dates, as in day=dd/MM/yyyy.")
+    Map<String, String> formats = new LinkedHashMap<>();
+
+    @Option(
+            names = "--unit",
+            paramLabel = "COLUMN=UNIT",
+            description =
+                    "What a column's numbers count since 1970: days, seconds, milliseconds, microseconds or nanoseconds.")
+    Map<String, String> units = new LinkedHashMap<>();
+
+    @Option(
+            names = "--unknown-fields",
+            paramLabel = "WHAT",
+            description = "ignore (default), or reject their messages.")
+    String unknownFields = "ignore";
+
+    /** {@code maxWait} is how long a batch may wait for more messages. */
+    PipelineConfig config(Duration maxWait) {
+        Map<String, ColumnRule> rules = new HashMap<>();
+        Stream.of(paths, formats, units).flatMap(map -> map.keySet().stream()).forEach(column -> {
+            String unit = units.get(column);
+            rules.put(
+                    column,
+                    new ColumnRule(
+                            paths.get(column),
+                            formats.get(column),
+                            unit == null ? null : Values.choice(unit, ColumnRule.Unit.class)));
+        });
+        return new PipelineConfig(
+                TableName.parse(table).table(),
+                TableName.parse(table),
+                new BatchLimits(batchRows, BatchLimits.DEFAULT.bytes(), maxWait),
+                rules,
+                Values.choice(unknownFields, PipelineConfig.UnknownFields.class),
+                Values.choice(guarantee, Guarantee.class));
+    }
+}

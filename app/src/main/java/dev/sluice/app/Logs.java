@@ -1,0 +1,33 @@
+package dev.sluice.app;
+
+import java.util.Map;
+
+/** How much a command logs, on standard error. Call one of these before anything logs. */
+final class Logs {
+    private static final String PREFIX = "org.slf4j.simpleLogger.";
+
+    private Logs() {}
+
+    static void warningsOnly() {
+        configure("warn", false);
+    }
+
+    static void forAService() {
+        configure("info", true);
+    }
+
+    private static void configure(String level, boolean withTime) {
+        Map.of(
+                        "defaultLogLevel",
+                        level,
+                        "showThreadName",
+                        "false",
+                        "showLogName",
+                        "false",
+                        "showDateTime",
+                        Boolean.toString(withTime),
+                        "dateTimeFormat",
+                        "yyyy-MM-dd'T'HH:mm:ss.SSSXXX")
+                .forEach((name, value) -> System.getProperties().putIfAbsent(PREFIX + name, value));
+    }
+}

@@ -1,0 +1,45 @@
+package dev.sluice.app;
+
+import dev.sluice.app.config.Config;
+import dev.sluice.app.config.PipelineConfig;
+import dev.sluice.pipeline.state.LocalQueue;
+import dev.sluice.pipeline.state.StateFolder;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "Run the pipelines of a configuration until SIGTERM or Ctrl-C.")
+final class RunCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "CONFIG", arity = "0..1", description = "Default: sluice.yaml.")
+    Path file = Path.of("sluice.yaml");
+
+    @Option(names = "--fix", description = "First make the tables safe to retry, as doctor --fix does.")
+    boolean fix;
+
+    @Mixin
+    ServerOptions serverOptions = new ServerOptions();
+
+    @Override
+    public Integer call() throws Exception {
+        Logs.forAService();
+        Config config = Config.read(file, System.getenv());
+        serverOptions.defaultTo(config.url(), config.state());
+        try (StateFolder state = StateFolder.open(serverOptions.state());
+                Server server = serverOptions.open();
+                LocalQueue queue = state.queue(config.queueBytes())) {
+            server.keepAlive();
+            if (fix)
+                DoctorCommand.mend(
+                        server.db(),
+                        config.pipelines().stream().map(PipelineConfig::table).toList(),
+                        System.err);
+            var service = new Service(config, server, queue);
+            Shutdown.onSignal(service::stop);
+            service.run();
+            return Status.DONE;
+        }
+    }
+}

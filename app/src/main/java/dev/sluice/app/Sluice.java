@@ -1,0 +1,72 @@
+package dev.sluice.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point. */
+@Command(
+        name = "sluice",
+        description = "Loads rows from a queue into ClickHouse in large batches, exactly once.",
+        footer = {"", "Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but with dead letters."})
+public final class Sluice {
+    private static final Map<String, Supplier<Object>> COMMANDS = new LinkedHashMap<>();
+
+    static {
+        COMMANDS.put("demo", DemoCommand::new);
+        COMMANDS.put("engine", EngineCommand::new);
+        COMMANDS.put("query", QueryCommand::new);
+        COMMANDS.put("load", LoadCommand::new);
+        COMMANDS.put("run", RunCommand::new);
+        COMMANDS.put("doctor", DoctorCommand::new);
+        COMMANDS.put("dead-letters", DeadLettersCommand::new);
+    }
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Sluice() {}
+
+    public static void main(String[] args) {
+        System.setOut(new PrintStream(
+                new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 64 << 10), false, UTF_8));
+        int status = commandLine(args).execute(args.length == 0 ? new String[] {"--help"} : args);
+        System.out.flush();
+        Shutdown.exit(status);
+    }
+
+    private static CommandLine commandLine(String[] args) {
+        var commandLine = new CommandLine(new Sluice());
+        // Reading a command's annotations takes time, so only the one that is asked for is read.
+        boolean named = args.length > 0 && COMMANDS.containsKey(args[0]);
+        COMMANDS.forEach((name, command) -> {
+            if (!named || name.equals(args[0])) commandLine.addSubcommand(name, command.get());
+        });
+        return commandLine
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((failure, _) -> wrongUsage(failure))
+                .setExecutionExceptionHandler((failure, _, _) -> Failures.report(failure));
+    }
+
+    private static int wrongUsage(ParameterException failure) {
+        Failures.print(failure.getMessage() + " (see "
+                + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help)");
+        return Status.WRONG_USAGE;
+    }
+}

@@ -1,0 +1,23 @@
+package dev.sluice.app;
+
+import java.util.Locale;
+
+/** Text for people. */
+final class Terminal {
+    private Terminal() {}
+
+    /** Whether a person is watching. */
+    static boolean isInteractive() {
+        return Boolean.getBoolean("sluice.terminal");
+    }
+
+    /** Text that cannot break a line or drive the terminal. */
+    static String oneLine(String text) {
+        return text.strip().replaceAll("\\s*[\\r\\n]\\s*", " ").replaceAll("\\p{Cc}", "?");
+    }
+
+    /** For example "1 row" or "20,000 rows". */
+    static String count(long number, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+}

@@ -1,0 +1,89 @@
+package dev.sluice.app.demo;
+
+import dev.sluice.client.Queries;
+import dev.sluice.client.sql.TableName;
+import dev.sluice.tables.Doctor;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** Generated bets, and the tables that take them. */
+public final class Bets {
+    public static final long FIRST_ID = 1_000_000_000;
+
+    public static final String COLUMNS = """
+            bet_id UInt64, player_id UInt32, game LowCardinality(String), status LowCardinality(String),
+            amount Decimal(18, 2), currency LowCardinality(String), note String, created_at DateTime64(3)""";
+
+    public static final String LAYOUT = "PARTITION BY toYYYYMM(created_at) ORDER BY (player_id, created_at)";
+
+    private static final List<String> GAMES =
+            List.of("blackjack", "roulette", "slots", "poker", "baccarat", "football", "tennis", "bingo");
+    private static final List<String> STATUSES = List.of("lost", "won", "open", "void");
+    private static final List<String> CURRENCIES = List.of("USD", "EUR", "GBP", "BRL", "CAD");
+    private static final List<String> NOTES =
+            List.of("mobile single", "desktop single", "mobile combo", "kiosk system");
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSS");
+    private static final LocalDateTime START = LocalDateTime.of(2026, 12, 10, 0, 0);
+
+    private final SplittableRandom random = new SplittableRandom(1);
+    private final Duration spacing;
+    private long count;
+    private long cents;
+
+    /** Bets that are placed {@code spacing} apart. */
+    public Bets(Duration spacing) {
+        this.spacing = spacing;
+    }
+
+    /** Creates {@code bets} and its daily rollup {@code daily_turnover}, safe to retry. */
+    public static void createTables(Queries db) {
+        db.execute("CREATE TABLE bets (" + COLUMNS + ") ENGINE = MergeTree " + LAYOUT);
+        db.execute("""
+                CREATE TABLE daily_turnover (day Date, game LowCardinality(String), bets UInt64, turnover Decimal(38, 2))
+                ENGINE = SummingMergeTree PARTITION BY toYYYYMM(day) ORDER BY (day, game)""");
+        db.execute("""
+                CREATE MATERIALIZED VIEW daily_turnover_view TO daily_turnover AS
+                SELECT toDate(created_at) AS day, game, count() AS bets, sum(amount) AS turnover FROM bets GROUP BY day, game""");
+        var doctor = new Doctor(db);
+        doctor.examine(List.of(TableName.parse("bets"))).forEach(doctor::fix);
+    }
+
+    /** Appends the next bet, as a line of JSON. */
+    public void appendTo(StringBuilder out) {
+        int amount = random.nextInt(100, 100_000);
+        out.append("{\"bet_id\":").append(FIRST_ID + count);
+        out.append(",\"player_id\":").append(random.nextInt(1_000_000));
+        out.append(",\"game\":\"").append(any(GAMES));
+        out.append("\",\"status\":\"").append(any(STATUSES));
+        out.append("\",\"amount\":").append(BigDecimal.valueOf(amount, 2));
+        out.append(",\"currency\":\"").append(any(CURRENCIES));
+        out.append("\",\"note\":\"")
+                .append(any(NOTES))
+                .append(" ref ")
+                .append(HexFormat.of().toHexDigits(random.nextLong()));
+        out.append("\",\"created_at\":\"")
+                .append(TIME.format(START.plus(spacing.multipliedBy(count))))
+                .append("\"}\n");
+        count++;
+        cents += amount;
+    }
+
+    /** How many bets have been generated. Their ids count up from {@link #FIRST_ID}. */
+    public long count() {
+        return count;
+    }
+
+    /** The sum of their amounts. */
+    public BigDecimal turnover() {
+        return BigDecimal.valueOf(cents, 2);
+    }
+
+    private String any(List<String> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+}

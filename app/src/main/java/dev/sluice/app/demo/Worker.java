@@ -1,0 +1,106 @@
+package dev.sluice.app.demo;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** {@code sluice run} as a child process, with one pipeline into {@code bets}. */
+public final class Worker implements AutoCloseable {
+    private static final Duration START_LIMIT = Duration.ofSeconds(60);
+
+    private final ProcessBuilder command;
+    private final Path log;
+    private final int port;
+    private Process process;
+
+    /** Starts a worker that keeps its configuration, its state and its log in {@code dir}. */
+    public Worker(Path dir, String url, Duration batchWait) throws IOException {
+        try (var probe = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+            port = probe.getLocalPort();
+        }
+        Path config = Files.writeString(dir.resolve("sluice.yaml"), """
+                gateway: { listen: "127.0.0.1:%d" }
+                pipelines:
+                  bets: { table: bets, batch: { wait: %dms } }
+                """.formatted(port, batchWait.toMillis()));
+        log = dir.resolve("worker.log");
+        command = sluice(
+                        "run",
+                        config.toString(),
+                        "--state",
+                        dir.resolve("state").toString())
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+        command.environment().put("SLUICE_URL", url);
+        process = command.start();
+    }
+
+    /** The command that runs Sluice in a new JVM, from this one's classes. */
+    public static ProcessBuilder sluice(String... arguments) {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        List<String> jvm = List.of(
+                java,
+                "-Xmx512m",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "--enable-native-access=ALL-UNNAMED",
+                "--sun-misc-unsafe-memory-access=allow",
+                "-cp",
+                System.getProperty("java.class.path"),
+                "dev.sluice.app.Sluice");
+        return new ProcessBuilder(
+                Stream.concat(jvm.stream(), Stream.of(arguments)).toList());
+    }
+
+    public URI endpoint() {
+        return URI.create("http://127.0.0.1:" + port + "/pipelines/bets");
+    }
+
+    public long pid() {
+        return process.pid();
+    }
+
+    /** Waits until the worker listens. */
+    public void awaitReady() throws IOException, InterruptedException {
+        long deadline = System.nanoTime() + START_LIMIT.toNanos();
+        while (process.isAlive() && System.nanoTime() - deadline < 0) {
+            try (var _ = new Socket(InetAddress.getLoopbackAddress(), port)) {
+                return;
+            } catch (IOException e) {
+                Thread.sleep(20);
+            }
+        }
+        throw failure("did not start");
+    }
+
+    /** Sends SIGKILL, and starts another worker on the same state folder. */
+    public void killAndRestart() throws IOException, InterruptedException {
+        if (!process.isAlive()) throw failure("ended by itself");
+        process.destroyForcibly().waitFor();
+        process = command.start();
+    }
+
+    /** Sends SIGTERM, and waits for the worker to deliver what it has queued. */
+    public void stop() throws IOException, InterruptedException {
+        process.destroy();
+        if (process.waitFor() != 0) throw failure("did not stop cleanly");
+    }
+
+    private IOException failure(String what) throws IOException {
+        List<String> lines = Files.readAllLines(log);
+        return new IOException("the worker " + what + ": "
+                + String.join(" | ", lines.subList(Math.max(0, lines.size() - 3), lines.size())));
+    }
+
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+}

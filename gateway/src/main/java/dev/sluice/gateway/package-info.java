@@ -1,0 +1,5 @@
+/** HTTP in. {@link dev.sluice.gateway.Gateway} answers a request only once its messages are synced in the local queue. */
+@NullMarked
+package dev.sluice.gateway;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,51 @@
+# Shared by ./sluice, ./check and bench/run, which set $root first.
+
+fail() {
+  echo "sluice: $*" >&2
+  exit 1
+}
+
+is_jdk_25() {
+  [ -x "$1/bin/javac" ] && grep -Eqs '^JAVA_VERSION="(2[5-9]|[3-9][0-9])' "$1/release"
+}
+
+# Sets JAVA_HOME. The java on the PATH is often an older one.
+find_jdk() {
+  local on_path="" home
+  if command -v java >/dev/null; then on_path=$(dirname "$(dirname "$(readlink -f "$(command -v java)")")"); fi
+  for home in "${SLUICE_JAVA_HOME:-}" "${JAVA_HOME:-}" "$on_path" /usr/lib/jvm/* /opt/java/* /opt/*jdk* \
+    "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/* /Library/Java/JavaVirtualMachines/*/Contents/Home; do
+    if is_jdk_25 "$home"; then
+      export JAVA_HOME=$home
+      return
+    fi
+  done
+  fail "JDK 25 or later is needed, and none was found; install one, or set JAVA_HOME to it"
+}
+
+maven() {
+  command -v mvn >/dev/null || fail "Maven is needed to build Sluice, and mvn is not on the PATH"
+  MAVEN_OPTS="--sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED ${MAVEN_OPTS:-}" \
+    mvn -B -ntp -f "$root/pom.xml" "$@"
+}
+
+is_stale() {
+  [ ! -f "$1" ] || [ -n "$(find "$root/pom.xml" "$root"/*/pom.xml "$root"/*/src/main -newer "$1" -print -quit)" ]
+}
+
+# Builds a module's jar if it is missing or older than the source. Two builds at once would spoil each other's files.
+build() {
+  local module=$1 jar=$2 log="$root/target/build.log"
+  is_stale "$jar" || return 0
+  mkdir -p "$root/target"
+  (
+    if command -v flock >/dev/null; then flock 9; fi
+    is_stale "$jar" || exit 0
+    echo "Building $module..." >&2
+    maven -q -pl "$module" -am -Dmaven.test.skip package </dev/null >"$log" 2>&1 9>&- || {
+      tail -n 30 "$log" >&2
+      fail "the build failed; its log is $log"
+    }
+    touch "$jar"
+  ) 9>"$root/target/build.lock"
+}
