@@ -1,0 +1,175 @@
+package dev.sluice.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.app.demo.Scratch;
+import dev.sluice.client.ClickHouse;
+import dev.sluice.client.sql.TableName;
+import dev.sluice.embedded.Engine;
+import dev.sluice.tables.Doctor;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+
+/** Times {@code ./sluice load}, start-up included, beside posting the same file as JSONEachRow. */
+final class LoadBenchmark {
+    private static final double TARGET_RATIO = 2;
+    private static final int ROUNDS = 5;
+
+    /** How Sluice is given the file. */
+    private enum Way {
+        FILE,
+        STANDARD_INPUT
+    }
+
+    private record Case(Workload workload, int rows, int batchRows, Way way) {}
+
+    private record Timing(double seconds, double serverCpu, double loaderCpu) {}
+
+    private record Content(long rows, BigInteger checksum) {}
+
+    private interface Loader {
+        void load() throws IOException, InterruptedException;
+    }
+
+    boolean headline() throws IOException, InterruptedException {
+        double ratio = run(List.of(new Case(Workload.BETS, 20_000_000, 500_000, Way.FILE)))
+                .getFirst();
+        System.out.printf(
+                Locale.ROOT, "The target is %.0fx: %s.%n", TARGET_RATIO, ratio >= TARGET_RATIO ? "met" : "missed");
+        return ratio >= TARGET_RATIO;
+    }
+
+    /** These have no target. Their batches are small enough that rows, not bytes, cut them. */
+    boolean otherShapes() throws IOException, InterruptedException {
+        run(List.of(
+                new Case(Workload.BETS, 100, 500_000, Way.FILE),
+                new Case(Workload.BETS, 2_000_000, 500_000, Way.FILE),
+                new Case(Workload.BETS, 5_000_000, 500_000, Way.STANDARD_INPUT),
+                new Case(Workload.WIDE, 1_000_000, 80_000, Way.FILE),
+                new Case(Workload.LOGS, 3_000_000, 100_000, Way.FILE),
+                new Case(Workload.NESTED, 5_000_000, 500_000, Way.FILE)));
+        return true;
+    }
+
+    private List<Double> run(List<Case> cases) throws IOException, InterruptedException {
+        System.out.println(
+                "Medians of " + ROUNDS + " alternating runs after a warm-up. CPU is in seconds for a million rows.");
+        System.out.printf(
+                "%-22s %11s | %7s %10s %10s | %7s %10s %10s %10s | %s%n",
+                "workload",
+                "rows",
+                "peer s",
+                "rows/s",
+                "server CPU",
+                "load s",
+                "rows/s",
+                "server CPU",
+                "loader CPU",
+                "ratio");
+        List<Double> ratios = new ArrayList<>();
+        for (Case next : cases) {
+            try (var scratch = Scratch.create();
+                    Engine engine = Engine.start(scratch.dir().resolve("engine"));
+                    ClickHouse db = ClickHouse.connect(engine.url())) {
+                ratios.add(compare(next, scratch.dir(), engine, db));
+            }
+        }
+        return ratios;
+    }
+
+    private double compare(Case given, Path dir, Engine engine, ClickHouse db)
+            throws IOException, InterruptedException {
+        Path file = dir.resolve("rows.jsonl");
+        List<Long> cuts = given.workload.write(file, given.rows, given.batchRows);
+        List<Timing> peer = new ArrayList<>();
+        List<Timing> sluice = new ArrayList<>();
+        for (int round = 0; round <= ROUNDS; round++) {
+            create(db, given.workload);
+            peer.add(time(engine, () -> JsonEachRowPeer.post(engine, "t", file, cuts)));
+            Content expected = readAndDrop(db);
+
+            create(db, given.workload);
+            var doctor = new Doctor(db);
+            doctor.examine(List.of(TableName.parse("t"))).forEach(doctor::fix);
+            sluice.add(time(engine, () -> load(given, file, dir.resolve("state"), engine)));
+            Content actual = readAndDrop(db);
+            if (actual.rows != given.rows || !actual.equals(expected))
+                throw new IllegalStateException("Sluice stored " + actual + ", and the peer " + expected);
+        }
+        return report(given, median(peer.subList(1, peer.size())), median(sluice.subList(1, sluice.size())));
+    }
+
+    private static void create(ClickHouse db, Workload workload) {
+        db.execute("CREATE TABLE t (" + workload.columns() + ") ENGINE = MergeTree " + workload.layout());
+    }
+
+    private static Content readAndDrop(ClickHouse db) {
+        db.execute("SYSTEM STOP MERGES t");
+        Content content = db.query(
+                        "SELECT count() AS rows, sum(cityHash64(formatRow('RowBinary', *))) AS checksum FROM t")
+                .one(Content.class);
+        db.execute("DROP TABLE t SYNC");
+        return content;
+    }
+
+    private static void load(Case given, Path file, Path state, Engine engine)
+            throws IOException, InterruptedException {
+        var command = new ProcessBuilder(
+                System.getProperty("sluice.launcher"),
+                "load",
+                given.way == Way.FILE ? file.toString() : "-",
+                "--table",
+                "t",
+                "--state",
+                state.toString(),
+                "--batch-rows",
+                Integer.toString(given.batchRows));
+        command.environment().put("SLUICE_URL", engine.url());
+        if (given.way == Way.STANDARD_INPUT) command.redirectInput(file.toFile());
+        Process process = command.redirectErrorStream(true).start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        if (process.waitFor() != 0) throw new IOException("sluice load failed: " + output);
+    }
+
+    private static Timing time(Engine engine, Loader loader) throws IOException, InterruptedException {
+        double serverBefore = CpuTime.of(engine.pid());
+        double loaderBefore = CpuTime.ofEndedChildren();
+        long start = System.nanoTime();
+        loader.load();
+        return new Timing(
+                (System.nanoTime() - start) / 1e9,
+                CpuTime.of(engine.pid()) - serverBefore,
+                CpuTime.ofEndedChildren() - loaderBefore);
+    }
+
+    private static Timing median(List<Timing> timings) {
+        return timings.stream()
+                .sorted(Comparator.comparingDouble(Timing::seconds))
+                .toList()
+                .get(timings.size() / 2);
+    }
+
+    private static double report(Case given, Timing peer, Timing sluice) {
+        double millions = given.rows / 1e6;
+        double ratio = peer.seconds / sluice.seconds;
+        System.out.printf(
+                Locale.ROOT,
+                "%-22s %,11d | %7.2f %,10.0f %10.2f | %7.2f %,10.0f %10.2f %10.2f | %.2fx%n",
+                given.workload.name() + (given.way == Way.FILE ? "" : ", from stdin"),
+                given.rows,
+                peer.seconds,
+                given.rows / peer.seconds,
+                peer.serverCpu / millions,
+                sluice.seconds,
+                given.rows / sluice.seconds,
+                sluice.serverCpu / millions,
+                sluice.loaderCpu / millions,
+                ratio);
+        return ratio;
+    }
+}
