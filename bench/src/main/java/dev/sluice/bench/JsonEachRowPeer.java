@@ -28,8 +28,9 @@ final class JsonEachRowPeer {
             for (int i = 1; i < cuts.size(); i++) {
                 long end = cuts.get(i);
                 String head =
-                        "POST /?async_insert=0&query=%s HTTP/1.1\r\nHost: localhost\r\nX-ClickHouse-User: default\r\nX-ClickHouse-Key: %s\r\nContent-Length: %d\r\n\r\n";
-                socket.write(UTF_8.encode(head.formatted(query, engine.password(), end - cuts.get(i - 1))));
+                        "POST /?async_insert=0&query=%s HTTP/1.1\r\nHost: localhost\r\nX-ClickHouse-User: default\r\nX-ClickHouse-Key: %s\r\nContent-Length: %d\r\n\r\n"
+                                .formatted(query, engine.password(), end - cuts.get(i - 1));
+                socket.write(UTF_8.encode(head));
                 for (long at = cuts.get(i - 1); at < end; ) at += content.transferTo(at, end - at, socket);
                 awaitSuccess(replies);
             }
