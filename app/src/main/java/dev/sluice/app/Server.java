@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -53,7 +54,7 @@ final class Server implements AutoCloseable {
 
     /** A client with a pool of its own, so that one pipeline's inserts never wait for another's. */
     ClickHouse newClient() {
-        clients.add(ClickHouse.connect(url));
+        clients.add(ClickHouse.connect(url, Map.of("compression", "auto")));
         return clients.getLast();
     }
 

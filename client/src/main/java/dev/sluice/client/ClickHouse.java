@@ -1,5 +1,7 @@
 package dev.sluice.client;
 
+import java.util.Map;
+
 /**
  * A client for one ClickHouse server, or the first of several that answers. It is thread-safe, and holds a pool.
  *
@@ -25,7 +27,12 @@ public final class ClickHouse implements Queries, AutoCloseable {
      * @throws IllegalArgumentException if the URL is not valid
      */
     public static ClickHouse connect(String url) {
-        return new ClickHouse(ClientOptions.parse(url));
+        return connect(url, Map.of());
+    }
+
+    /** As {@link #connect(String)}, with other defaults for the options that the URL leaves out. */
+    public static ClickHouse connect(String url, Map<String, String> defaults) {
+        return new ClickHouse(ClientOptions.parse(url, defaults));
     }
 
     @Override

@@ -37,16 +37,23 @@ record ClientOptions(
     private static final List<String> OPTIONS =
             List.of("compression", "pool_size", "connect_timeout", "socket_timeout", "acquire_timeout");
 
-    static ClientOptions parse(String url) {
+    static ClientOptions parse(String url, Map<String, String> defaults) {
         Matcher parts = URL.matcher(url.strip());
         if (!parts.matches()) throw invalid("it should look like " + FORM);
         boolean tls = !parts.group("tls").isEmpty();
-        Map<String, String> options = options(requireNonNullElse(parts.group("options"), ""));
+        Map<String, String> options = new HashMap<>(defaults);
+        options.putAll(options(requireNonNullElse(parts.group("options"), "")));
+        for (String name : options.keySet()) {
+            if (!OPTIONS.contains(name))
+                throw invalid("it has an unknown option " + Sql.string(name) + "; the options are "
+                        + String.join(", ", OPTIONS));
+        }
+        List<Endpoint> endpoints = Stream.of(parts.group("hosts").split(",", -1))
+                .map(host -> endpoint(host, tls))
+                .toList();
         String user = decode(parts.group("user"));
         return new ClientOptions(
-                Stream.of(parts.group("hosts").split(",", -1))
-                        .map(host -> endpoint(host, tls))
-                        .toList(),
+                endpoints,
                 tls,
                 user.isEmpty() ? "default" : user,
                 decode(parts.group("password")),
@@ -55,7 +62,8 @@ record ClientOptions(
                     case "lz4" -> FrameCodec.LZ4;
                     case "zstd" -> FrameCodec.ZSTD;
                     case "none" -> null;
-                    default -> throw invalid("compression must be lz4, zstd or none");
+                    case "auto" -> endpoints.stream().allMatch(Endpoint::isLocal) ? null : FrameCodec.LZ4;
+                    default -> throw invalid("compression must be lz4, zstd, none or auto");
                 },
                 positive(options, "pool_size", 10),
                 Duration.ofSeconds(positive(options, "connect_timeout", 10)),
@@ -76,9 +84,6 @@ record ClientOptions(
         for (String pair : query.split("&", -1)) {
             if (pair.isEmpty()) continue;
             String[] nameAndValue = pair.split("=", 2);
-            if (!OPTIONS.contains(nameAndValue[0]))
-                throw invalid("it has an unknown option " + Sql.string(nameAndValue[0]) + "; the options are "
-                        + String.join(", ", OPTIONS));
             options.put(nameAndValue[0], nameAndValue.length == 2 ? decode(nameAndValue[1]) : "");
         }
         return options;

@@ -7,6 +7,7 @@ import dev.sluice.client.column.DecimalColumn;
 import dev.sluice.client.column.FloatColumn;
 import dev.sluice.client.column.IntColumn;
 import dev.sluice.client.column.IntegerColumn;
+import dev.sluice.pipeline.json.NumberText;
 import dev.sluice.pipeline.json.Scalar;
 import dev.sluice.pipeline.json.Scalar.Kind;
 import java.math.BigDecimal;
@@ -23,7 +24,6 @@ final class NumberDecoders {
 
     static final class Whole extends ScalarDecoder {
         private final IntColumn column;
-        private final NumberText number = new NumberText();
 
         Whole(IntColumn column) {
             this.column = column;
@@ -31,7 +31,8 @@ final class NumberDecoders {
 
         @Override
         void append(Scalar value) {
-            if (!number.parse(value)) appendFlag(value);
+            NumberText number = value.number();
+            if (number == null) appendFlag(value);
             else if (number.isUnsigned()) column.appendUnsigned(number.digits());
             else appendScaled(column, 0, number, value);
         }
@@ -45,7 +46,6 @@ final class NumberDecoders {
 
     static final class Decimal extends ScalarDecoder {
         private final DecimalColumn column;
-        private final NumberText number = new NumberText();
 
         Decimal(DecimalColumn column) {
             this.column = column;
@@ -53,7 +53,8 @@ final class NumberDecoders {
 
         @Override
         void append(Scalar value) {
-            if (!number.parse(value)) throw notANumber(column);
+            NumberText number = value.number();
+            if (number == null) throw notANumber(column);
             appendScaled(column, column.scale(), number, value);
         }
     }
@@ -71,7 +72,6 @@ final class NumberDecoders {
 
         private final FloatColumn column;
         private final boolean single;
-        private final NumberText number = new NumberText();
 
         Floating(FloatColumn column) {
             this.column = column;
@@ -80,10 +80,11 @@ final class NumberDecoders {
 
         @Override
         void append(Scalar value) {
-            column.appendDouble(number.parse(value) ? finite(value) : special(value));
+            NumberText number = value.number();
+            column.appendDouble(number != null ? finite(number, value) : special(value));
         }
 
-        private double finite(Scalar value) {
+        private double finite(NumberText number, Scalar value) {
             // If the type holds both the digits and the power exactly, one operation rounds correctly.
             if (single ? number.isWithin(1L << 24, 10) : number.isWithin(1L << 53, 22)) {
                 double digits = (double) number.digits();

@@ -4,6 +4,7 @@ import dev.sluice.client.column.Names;
 import dev.sluice.pipeline.json.JsonScanner;
 import dev.sluice.pipeline.json.KeySpelling;
 import dev.sluice.pipeline.json.Scalar;
+import dev.sluice.pipeline.json.TextIndex;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -29,7 +29,9 @@ final class SlotDecoder implements ValueDecoder {
         }
         int start = in.position();
         try {
-            value.read(in);
+            // The usual case, spelled out so that it costs one virtual call and not two.
+            if (value instanceof ScalarDecoder scalar) scalar.append(in.value());
+            else value.read(in);
         } catch (IllegalArgumentException e) {
             throw refusal(path, in, start, e);
         }

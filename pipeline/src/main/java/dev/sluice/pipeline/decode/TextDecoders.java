@@ -6,6 +6,7 @@ import dev.sluice.client.column.FixedStringColumn;
 import dev.sluice.client.column.LowCardinalityColumn;
 import dev.sluice.client.column.StringColumn;
 import dev.sluice.pipeline.json.Scalar;
+import dev.sluice.pipeline.json.TextIndex;
 
 /** The decoders of columns that take a value's text. */
 final class TextDecoders {

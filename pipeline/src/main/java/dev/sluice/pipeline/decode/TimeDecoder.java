@@ -6,6 +6,7 @@ import dev.sluice.client.column.DateColumn;
 import dev.sluice.client.column.DateTimeColumn;
 import dev.sluice.client.sql.Sql;
 import dev.sluice.pipeline.decode.ColumnRule.Unit;
+import dev.sluice.pipeline.json.NumberText;
 import dev.sluice.pipeline.json.Scalar;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -39,7 +40,6 @@ abstract sealed class TimeDecoder extends ScalarDecoder {
     private final @Nullable DateTimeFormatter format;
     private final @Nullable Unit unit;
     private final TimeText text = new TimeText();
-    private final NumberText number = new NumberText();
 
     private TimeDecoder(ColumnRule rule) {
         format = rule.format() == null ? null : formatter(rule.format());
@@ -67,20 +67,23 @@ abstract sealed class TimeDecoder extends ScalarDecoder {
     final void append(Scalar value) {
         if (format != null) {
             appendFormatted(value.toString(), format);
-        } else if (text.parse(value)) {
+        } else if (!value.is(Scalar.Kind.NUMBER) && text.parse(value)) {
             append(text.localSecond(), text.nano(), text.offsetSeconds());
-        } else if (number.parse(value)) {
-            appendCount(value);
         } else {
-            throw new IllegalArgumentException(
-                    "not a valid date or time with the year first; for another order, set the column's format, such as dd/MM/yyyy");
+            appendCount(value);
         }
     }
 
     private void appendCount(Scalar value) {
+        NumberText number = value.number();
+        if (number == null)
+            throw new IllegalArgumentException(
+                    "not a valid date or time with the year first; for another order, set the column's format, such as dd/MM/yyyy");
         long whole = number.scaled(0);
         BigDecimal fractional = whole == NumberText.INEXACT ? bounded(value) : null;
-        Unit counted = unit != null ? unit : guessUnit(fractional == null ? whole : fractional.longValue());
+        Unit counted = unit != null
+                ? unit
+                : number.isZero() ? Unit.SECONDS : guessUnit(fractional == null ? whole : fractional.longValue());
         if (fractional == null && counted != Unit.DAYS) {
             long perSecond = NANOS / nanosPer(counted);
             append(Math.floorDiv(whole, perSecond), (int) (Math.floorMod(whole, perSecond) * nanosPer(counted)), 0);
@@ -99,8 +102,7 @@ abstract sealed class TimeDecoder extends ScalarDecoder {
         return count;
     }
 
-    private Unit guessUnit(long count) {
-        if (number.isZero()) return Unit.SECONDS;
+    private static Unit guessUnit(long count) {
         for (Unit candidate : GUESSABLE) {
             long second = count / (NANOS / nanosPer(candidate));
             if (second >= FIRST_SECOND && second < END_SECOND) return candidate;

@@ -1,9 +1,11 @@
 package dev.sluice.pipeline.decode;
 
+import dev.sluice.client.wire.LittleEndian;
 import dev.sluice.pipeline.json.Scalar;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
+import java.util.stream.IntStream;
 
 /**
  * A date or a time as it was written, year first: {@code 2025-03-01}, {@code 2025/3/1 10:00},
@@ -13,14 +15,19 @@ final class TimeText {
     static final int NO_OFFSET = Integer.MIN_VALUE;
 
     private static final int BAD = -1;
+    private static final int[] NANOS_OF_LAST_DIGIT =
+            IntStream.iterate(1_000_000_000, nanos -> nanos / 10).limit(10).toArray();
+    /** "2025-03-01T". */
+    private static final int USUAL_DATE_BYTES = 11;
 
     private byte[] bytes = new byte[0];
     private int at;
     private int end;
-    /** The date read last as yyyymmdd, and its day since 1970. Neighbouring rows tend to share it. */
-    private int lastDate = 19700101;
+    /** Neighbouring rows tend to share their date. These are the bytes of the last one, if it had the usual length. */
+    private long lastHead;
 
-    private long lastDay;
+    private int lastTail;
+    private long epochDay;
     private int secondOfDay;
     private int nano;
     private int offsetSeconds;
@@ -33,6 +40,11 @@ final class TimeText {
         secondOfDay = 0;
         nano = 0;
         offsetSeconds = NO_OFFSET;
+        if (end - at > USUAL_DATE_BYTES && beginsAsBefore()) {
+            at += USUAL_DATE_BYTES;
+            return time(true) && (at == end || zone());
+        }
+        lastHead = 0;
         int century = twoDigits();
         int year = twoDigits();
         if (century == BAD || year == BAD || at == end) return false;
@@ -42,12 +54,23 @@ final class TimeText {
         int day = extended ? after(separator) : twoDigits();
         if (!date(century * 100 + year, month, day)) return false;
         if (at == end) return extended;
-        return (skip('T') || skip(' ') || skip('t')) && time(extended) && (at == end || zone());
+        if (!skip('T') && !skip(' ') && !skip('t')) return false;
+        if (at - value.start() == USUAL_DATE_BYTES) {
+            lastHead = LittleEndian.getLong(bytes, value.start());
+            lastTail = LittleEndian.getInt(bytes, at - 4);
+        }
+        return time(extended) && (at == end || zone());
+    }
+
+    private boolean beginsAsBefore() {
+        return lastHead != 0
+                && LittleEndian.getLong(bytes, at) == lastHead
+                && LittleEndian.getInt(bytes, at + USUAL_DATE_BYTES - 4) == lastTail;
     }
 
     /** The wall-clock time, counted as if it were in UTC. */
     long localSecond() {
-        return lastDay * 86_400 + secondOfDay;
+        return epochDay * 86_400 + secondOfDay;
     }
 
     int nano() {
@@ -60,12 +83,8 @@ final class TimeText {
     }
 
     private boolean date(int year, int month, int day) {
-        if (month < 1 || month > 12 || day < 1) return false;
-        int date = year * 10_000 + month * 100 + day;
-        if (date == lastDate) return true;
-        if (day > Month.of(month).length(Year.isLeap(year))) return false;
-        lastDate = date;
-        lastDay = LocalDate.of(year, month, day).toEpochDay();
+        if (month < 1 || month > 12 || day < 1 || day > Month.of(month).length(Year.isLeap(year))) return false;
+        epochDay = LocalDate.of(year, month, day).toEpochDay();
         return true;
     }
 
@@ -80,14 +99,14 @@ final class TimeText {
     }
 
     private boolean fraction() {
-        int first = at;
+        int count = 0;
         int sum = 0;
-        for (; isDigit(at); at++) {
-            if (at - first < 9) sum = sum * 10 + bytes[at] - '0';
+        for (; isDigit(at + count); count++) {
+            if (count < 9) sum = sum * 10 + bytes[at + count] - '0';
         }
-        for (int digits = at - first; digits < 9; digits++) sum *= 10;
-        nano = sum;
-        return at > first;
+        nano = sum * NANOS_OF_LAST_DIGIT[Math.min(9, count)];
+        at += count;
+        return count > 0;
     }
 
     private boolean zone() {

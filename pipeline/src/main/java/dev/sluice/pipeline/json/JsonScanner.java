@@ -152,27 +152,10 @@ public final class JsonScanner {
     }
 
     private void number() {
-        int start = at;
-        int next = bytes[start] == '-' ? start + 1 : start;
-        if (next < end && bytes[next] == 'I') {
-            word("-Infinity", Kind.NUMBER);
-            return;
-        }
-        next = next < end && bytes[next] == '0' ? next + 1 : digits(next);
-        if (next < end && bytes[next] == '.') next = digits(next + 1);
-        if (next < end && (bytes[next] | 0x20) == 'e') {
-            next++;
-            next = digits(next < end && (bytes[next] == '+' || bytes[next] == '-') ? next + 1 : next);
-        }
-        scalar.set(Kind.NUMBER, bytes, start, next);
-        at = next;
-    }
-
-    private int digits(int from) {
-        int next = from;
-        while (next < end && bytes[next] >= '0' && bytes[next] <= '9') next++;
-        if (next == from) throw expectedAt(from, "a digit");
-        return next;
+        int stop = scalar.setNumber(bytes, at, end);
+        if (stop > at) at = stop;
+        else if (at + 1 < end && bytes[at + 1] == 'I') word("-Infinity", Kind.NUMBER);
+        else throw expected("a number as JSON writes it");
     }
 
     private void word(int initial) {
