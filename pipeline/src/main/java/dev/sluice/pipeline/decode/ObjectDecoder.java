@@ -2,8 +2,8 @@ package dev.sluice.pipeline.decode;
 
 import dev.sluice.client.column.Names;
 import dev.sluice.pipeline.json.JsonScanner;
-import dev.sluice.pipeline.json.KeySpelling;
 import dev.sluice.pipeline.json.Scalar;
+import dev.sluice.pipeline.json.Spelling;
 import dev.sluice.pipeline.json.TextIndex;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,16 +23,20 @@ final class ObjectDecoder {
         /** The name that this field matches only by ignoring case and underscores, if so. */
         final @Nullable String standsFor;
 
-        final KeySpelling spelling;
+        /** What leads up to its value: after the opening brace, and after another field's value. */
+        @Nullable
+        Spelling asFirst;
+
+        @Nullable
+        Spelling asLater;
 
         @Nullable
         Field next;
 
-        Field(String name, ValueDecoder decoder, @Nullable String standsFor, KeySpelling spelling) {
+        Field(String name, ValueDecoder decoder, @Nullable String standsFor) {
             this.name = name;
             this.decoder = decoder;
             this.standsFor = standsFor;
-            this.spelling = spelling;
         }
     }
 
@@ -58,17 +62,29 @@ final class ObjectDecoder {
             readPreferringExactNames(in);
             return;
         }
-        Field previous = null;
-        for (boolean more = in.beginObject(); more; more = in.nextMember()) {
-            Field field = previous == null ? first : previous.next;
-            if (field == null || !in.skipKey(field.spelling)) {
-                field = find(in);
-                if (previous == null) first = field;
-                else previous.next = field;
-            }
-            field.decoder.read(in);
-            previous = field;
+        if (!in.beginObject()) return;
+        Field field = first;
+        if (field == null || field.asFirst == null || !in.skipLead(field.asFirst)) {
+            int start = in.position();
+            field = find(in);
+            if (field.asFirst == null) field.asFirst = in.spelling(start);
+            first = field;
         }
+        do {
+            field.decoder.read(in);
+            field = after(field, in);
+        } while (field != null);
+    }
+
+    private @Nullable Field after(Field previous, JsonScanner in) {
+        Field expected = previous.next;
+        if (expected != null && expected.asLater != null && in.skipLead(expected.asLater)) return expected;
+        int start = in.position();
+        if (!in.nextMember()) return null;
+        Field field = find(in);
+        if (field.asLater == null) field.asLater = in.spelling(start);
+        previous.next = field;
+        return field;
     }
 
     private void readPreferringExactNames(JsonScanner in) {
@@ -87,21 +103,19 @@ final class ObjectDecoder {
     }
 
     private Field find(JsonScanner in) {
-        in.peek();
-        int start = in.position();
         Scalar key = in.key();
         int known = seen.get(key);
         if (known != TextIndex.ABSENT) return fields.get(known);
-        Field field = match(key.toString(), in.spelling(start));
+        Field field = match(key.toString());
         if (fields.size() < MAX_REMEMBERED && seen.put(key, fields.size())) fields.add(field);
         return field;
     }
 
-    private Field match(String name, KeySpelling spelling) {
+    private Field match(String name) {
         int index = lookup.indexOf(name);
-        if (index < 0) return new Field(name, context.unknownField(prefix + name), null, spelling);
+        if (index < 0) return new Field(name, context.unknownField(prefix + name), null);
         boolean loose = !names.get(index).equals(name);
         if (loose) context.noteLooseName();
-        return new Field(name, decoders.get(index), loose ? names.get(index) : null, spelling);
+        return new Field(name, decoders.get(index), loose ? names.get(index) : null);
     }
 }

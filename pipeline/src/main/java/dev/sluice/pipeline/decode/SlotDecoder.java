@@ -1,6 +1,8 @@
 package dev.sluice.pipeline.decode;
 
 import dev.sluice.pipeline.json.JsonScanner;
+import dev.sluice.pipeline.json.Scalar;
+import org.jspecify.annotations.Nullable;
 
 /** Fills one slot from a field, and names the column and the value if they do not fit. */
 final class SlotDecoder implements ValueDecoder {
@@ -8,6 +10,7 @@ final class SlotDecoder implements ValueDecoder {
     private final int slot;
     private final String path;
     private final ValueDecoder value;
+    private final @Nullable ScalarDecoder scalar;
     private final boolean nullable;
 
     SlotDecoder(Slots slots, int slot, String path, ValueDecoder value) {
@@ -15,26 +18,31 @@ final class SlotDecoder implements ValueDecoder {
         this.slot = slot;
         this.path = path;
         this.value = value;
+        scalar = value instanceof ScalarDecoder direct ? direct : null;
         nullable = slots.column(slot).isNullable();
     }
 
     @Override
     public void read(JsonScanner in) {
         slots.claim(slot);
-        if (in.peek() == 'n') {
-            in.skipValue();
-            if (nullable) slots.column(slot).appendZero();
-            else slots.appendDefault(slot);
-            return;
-        }
         int start = in.position();
         try {
-            // The usual case, spelled out so that it costs one virtual call and not two.
-            if (value instanceof ScalarDecoder scalar) scalar.append(in.value());
-            else value.read(in);
+            Scalar plain = scalar == null ? null : in.plainValue();
+            if (scalar != null && plain != null) scalar.append(plain);
+            else readAny(in);
         } catch (IllegalArgumentException e) {
             throw refusal(path, in, start, e);
         }
+    }
+
+    private void readAny(JsonScanner in) {
+        if (in.peek() != 'n') {
+            value.read(in);
+            return;
+        }
+        in.skipValue();
+        if (nullable) slots.column(slot).appendZero();
+        else slots.appendDefault(slot);
     }
 
     static BadMessageException refusal(String column, JsonScanner in, int valueStart, IllegalArgumentException cause) {

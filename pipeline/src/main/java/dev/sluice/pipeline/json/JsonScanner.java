@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.pipeline.json.Scalar.Kind;
 import java.util.Arrays;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads JSON in place, as its caller directs. It takes RFC 8259 in UTF-8, and also the {@code NaN} and {@code Infinity}
@@ -13,6 +14,7 @@ import java.util.HexFormat;
 public final class JsonScanner {
     public static final int END = -1;
     static final int MAX_DEPTH = 200;
+    private static final int MAX_SPELLING_BYTES = 256;
 
     private final Scalar scalar = new Scalar();
     private final StringDecoder strings = new StringDecoder(this);
@@ -88,28 +90,46 @@ public final class JsonScanner {
     /** Reads a member's name and its colon. */
     public Scalar key() {
         if (peek() != '"') throw expected("a field name in double quotes");
-        string();
+        value();
         if (!skip(':')) throw expected("a colon");
         return scalar;
     }
 
-    /** Skips a member's name and its colon, if they are spelled as {@code key} is. */
-    public boolean skipKey(KeySpelling key) {
-        if (peek() == END || !key.isAt(bytes, at, end)) return false;
-        at += key.length();
+    /** Skips to a member's value, if all from here up to it is spelled as {@code lead} is. */
+    public boolean skipLead(Spelling lead) {
+        if (!lead.isAt(bytes, at, end)) return false;
+        at += lead.length();
         return true;
     }
 
-    /** How the key that was read from {@code start} up to here was spelled. */
-    public KeySpelling spelling(int start) {
-        return new KeySpelling(Arrays.copyOfRange(bytes, start, at));
+    /** How the bytes from {@code start} up to the next value were spelled; null if they are too many to be worth keeping. */
+    public @Nullable Spelling spelling(int start) {
+        peek();
+        return at - start > MAX_SPELLING_BYTES ? null : new Spelling(Arrays.copyOfRange(bytes, start, at));
+    }
+
+    /** Reads the next value if it is a number, or a string of ASCII without escapes. Otherwise it gives null and stays put. */
+    public @Nullable Scalar plainValue() {
+        byte[] text = bytes;
+        int start = at;
+        if (start == end) return null;
+        if (text[start] == '"') {
+            int stop = StringDecoder.plainEnd(text, start + 1, end);
+            if (stop == end || text[stop] != '"') return null;
+            scalar.set(Kind.STRING, text, start + 1, stop);
+            at = stop + 1;
+            return scalar;
+        }
+        int stop = scalar.setNumber(text, start, end);
+        at = stop;
+        return stop > start ? scalar : null;
     }
 
     /** Reads any value. An object or an array comes as its text, without the white space between its parts. */
     public Scalar value() {
         int c = peek();
-        if (c == '"') string();
-        else if ((c >= '0' && c <= '9') || c == '-') number();
+        if (plainValue() != null) return scalar;
+        if (c == '"') at = strings.decode(bytes, at + 1, end, scalar);
         else if (c == '{' || c == '[') compound();
         else word(c);
         return scalar;
@@ -140,24 +160,6 @@ public final class JsonScanner {
         return new String(bytes, from, Math.min(at - from, maxBytes), UTF_8) + (at - from > maxBytes ? "..." : "");
     }
 
-    private void string() {
-        int start = at + 1;
-        int stop = StringDecoder.plainEnd(bytes, start, end);
-        if (stop < end && bytes[stop] == '"') {
-            scalar.set(Kind.STRING, bytes, start, stop);
-            at = stop + 1;
-        } else {
-            at = strings.decode(bytes, start, end, scalar);
-        }
-    }
-
-    private void number() {
-        int stop = scalar.setNumber(bytes, at, end);
-        if (stop > at) at = stop;
-        else if (at + 1 < end && bytes[at + 1] == 'I') word("-Infinity", Kind.NUMBER);
-        else throw expected("a number as JSON writes it");
-    }
-
     private void word(int initial) {
         switch (initial) {
             case 't' -> word("true", Kind.TRUE);
@@ -165,6 +167,7 @@ public final class JsonScanner {
             case 'n' -> word("null", Kind.NULL);
             case 'N' -> word("NaN", Kind.NUMBER);
             case 'I' -> word("Infinity", Kind.NUMBER);
+            case '-' -> word("-Infinity", Kind.NUMBER);
             default -> throw expected("a value");
         }
     }

@@ -3,8 +3,8 @@ package dev.sluice.pipeline.json;
 import dev.sluice.client.wire.LittleEndian;
 import java.util.Arrays;
 
-/** The exact bytes of a key, with its quotes and colon. Most messages spell their keys as the one before did. */
-public final class KeySpelling {
+/** The exact bytes between two values: a comma, a key and a colon. Most messages spell them as the one before did. */
+public final class Spelling {
     private final byte[] bytes;
     // The first sixteen bytes as two words, and which of their bits count.
     private final long head;
@@ -12,7 +12,7 @@ public final class KeySpelling {
     private final long tail;
     private final long tailMask;
 
-    KeySpelling(byte[] bytes) {
+    Spelling(byte[] bytes) {
         this.bytes = bytes;
         byte[] padded = Arrays.copyOf(bytes, 16);
         var mask = new byte[16];
