@@ -36,7 +36,9 @@ record Attempt(
         FIRST,
         /** All rows again, under the same token. */
         RESEND,
-        /** The rows of the table partitions that have none yet, under a new token. */
+        /** As {@link #FIRST}, but the views may have rows already, and are reported as unverified. */
+RESTART,
+/** The rows of the table partitions that have none yet, under a new token. */
         REPAIR,
         /** No rows: every message goes to the dead letters as unsure. */
         SET_ASIDE

@@ -1,5 +1,7 @@
 package dev.sluice.pipeline;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.client.Queries;
 import dev.sluice.client.column.Block;
 import dev.sluice.client.column.Column;
@@ -81,12 +83,11 @@ public final class DeadLetters {
         String tableName = table.toString();
         for (Verdict verdict : verdicts) {
             Place place = verdict.place();
+// As bytes, since a reason that was cut short may end in half a character, which a String column refuses.
             block.append(
                     pipeline,
                     tableName,
-                    verdict.position(),
-                    verdict.unsure(),
-                    verdict.reason(),
+                    verdict.position().getBytes(UTF_8), verdict.unsure(), verdict.reason().getBytes(UTF_8),
                     verdict.message(),
                     key,
                     place.partition(),

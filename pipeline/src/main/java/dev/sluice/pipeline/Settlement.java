@@ -45,7 +45,7 @@ final class Settlement {
     /** The try to make next, or empty if the shipment is delivered. */
     Optional<Plan> decide() throws IOException, InterruptedException {
         Attempt last = shipment.announced;
-        if (last == null) return fromScratch(shipment.key);
+        if (last == null) return fromScratch(Kind.FIRST, shipment.key);
         if (guarantee == Guarantee.EXACTLY_ONCE && last.origin().server() != Hashes.of(target.server())) {
             throw new WaitException(
                     "batch " + last.key() + " went to another server, and only that one can say what it stored");
@@ -67,7 +67,7 @@ final class Settlement {
                 ending instanceof Ending.Failed failure && noteCulprits(failure) && !failure.mayComeFromAView();
         boolean wroteNothing = refused || ending instanceof Ending.Unsent || last.rows() == 0;
         if ((last.kind() == Kind.FIRST && wroteNothing) || guarantee == Guarantee.AT_LEAST_ONCE)
-            return fromScratch(nextMarker(last));
+            return fromScratch(Kind.FIRST, nextMarker(last));
         if (last.origin().table() != Hashes.of(table.identity()))
             return setAside(last, "the table was replaced while its batch was in doubt");
 
@@ -82,22 +82,20 @@ final class Settlement {
         return setAside(last, "the table has no marker column, and nothing else proves whether it holds this message");
     }
 
-    /** A try for which the table is known to hold nothing yet. */
-    private Optional<Plan> fromScratch(long marker) throws IOException, InterruptedException {
+    /** A try for which the table is known to hold nothing yet. Only a first one can be resent later. */
+    private Optional<Plan> fromScratch(Kind kind, long marker) throws IOException, InterruptedException {
         Batch batch = batch();
         var origin = new Origin(
                 Hashes.of(target.server()),
                 Hashes.of(table.identity()),
                 table.hasMarker(),
                 Routing.of(batch.rows(), batches.decoding()));
-        boolean mayResend = guarantee == Guarantee.EXACTLY_ONCE
+        boolean mayResend = kind == Kind.FIRST && guarantee == Guarantee.EXACTLY_ONCE
                 && (!table.hasMarker() || !table.views().isEmpty())
                 && Routing.isStableInViews(batch.rows());
         Windows windows =
                 mayResend ? reading().map(reading -> Windows.of(table, reading)).orElse(null) : null;
-        var attempt = new Attempt(
-                Kind.FIRST,
-                shipment.key,
+        var attempt = new Attempt(kind, shipment.key,
                 marker,
                 List.of(),
                 Marker.freshToken(marker),
@@ -161,7 +159,7 @@ final class Settlement {
         long marker = nextMarker(last);
         reportViews(
                 Stream.concat(last.ids().stream(), Stream.of(marker)).distinct().toList());
-        if (landed.isEmpty()) return fromScratch(marker);
+        if (landed.isEmpty()) return fromScratch(Kind.RESTART, marker);
         if (table.partitionKey().isEmpty()) return Optional.empty();
         if (!isRoutedAlike(last)) {
             // A short count proves nothing, since rows get deleted. A full one does.

@@ -1,0 +1,188 @@
+package dev.sluice.pipeline;
+
+import java.util.stream.Collectors;
+import dev.sluice.client.ConnectionException;
+import java.util.function.Consumer;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import dev.sluice.client.column.IntegerColumn;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.sluice.pipeline.decode.Rows;
+import dev.sluice.client.ServerException;
+import java.util.Set;
+import java.util.function.Supplier;
+import dev.sluice.tables.Table;
+import dev.sluice.client.sql.TableName;
+import static java.util.stream.Collectors.toSet;
+
+/** A worker's connections to the model. A fault can strike before and after each call, and within each insert. */
+final class ModelTarget implements Target {
+    private final ModelServer server;
+    private final Runnable step;
+    private final Safeguard removed;
+    private final long connectedTo;
+    private int overflowsAtProof;
+    private Runnable lateLetters = () -> {};
+
+    /** {@code step} is called wherever a fault can strike, and throws it. */
+    ModelTarget(ModelServer server, Runnable step) {
+        this.server = server;
+        this.step = step;
+        removed = server.removed;
+        connectedTo = server.startedAt;
+    }
+
+    private void step() {
+        step.run();
+        if (server.startedAt != connectedTo) throw new ConnectionException("the server has restarted", false, null);
+    }
+
+    private <T> T call(Supplier<T> work) {
+        step();
+        T result = work.get();
+        step();
+        return result;
+    }
+
+    @Override
+    public void prepare() {}
+
+    @Override
+    public String server() {
+        return "the only one";
+    }
+
+    @Override
+    public Table describe() {
+        return call(server::describe);
+    }
+
+    @Override
+    public Optional<Windows.Reading> read(List<TableName> tables) {
+        return call(() -> {
+            overflowsAtProof = server.overflows;
+            Map<TableName, Long> counters = Map.of(ModelServer.TABLE, server.table.highestBlock, ModelServer.ROLLUP, server.rollup.highestBlock);
+            long uptimeSeconds = (server.now - (removed == Safeguard.NOTICING_A_RESTART ? 0 : server.startedAt)) / 1000;
+            return Optional.of(new Windows.Reading(server.now, server.now - 1000 * uptimeSeconds, removed == Safeguard.PROVING_THE_WINDOWS ? Map.of() : counters));
+        });
+    }
+
+    @Override
+    public OpenInsert openRows(Attempt attempt, Rows rows, Set<Long> skipped, Duration limit) {
+        step();
+        boolean resend = attempt.kind() == Attempt.Kind.RESEND;
+        long marker = server.marker ? markerOf(attempt) : 0;
+        String token = removed == Safeguard.A_FRESH_TOKEN_FOR_A_REPAIR ? "sluice-" + attempt.marker() : attempt.token();
+        int revision = server.viewRevision;
+        return open(attempt.queryId(), insert -> {
+            List<ModelTable.Row> block = IntStream.range(0, rows.size())
+                    .mapToObj(row -> new ModelTable.Row(value(rows, "id", row), server.layout.partition(value(rows, "p", row), server.now), marker))
+                    .filter(row -> removed == Safeguard.SKIPPING_LANDED_PARTITIONS || !skipped.contains(row.partition()))
+                    .toList();
+            server.write(insert, token, block, revision);
+            // Each step first notes whether the proof that the resend rests on has been overtaken.
+            for (int i = insert.steps.size(); i > 0; i--) {
+                Supplier<Ending> next = insert.steps.poll();
+                insert.steps.add(() -> {
+                    server.raced |= resend && server.overflows != overflowsAtProof;
+                    return next.get();
+                });
+            }
+        }, () -> lateLetters.run());
+    }
+
+    private long markerOf(Attempt attempt) {
+        if (removed == Safeguard.MARKING_A_RESEND_APART) return Long.parseLong(attempt.token().split("-", -1)[1]);
+        return removed == Safeguard.A_FRESH_ID_FOR_A_SHARE && attempt.kind() != Attempt.Kind.RESEND ? attempt.key() : attempt.marker();
+    }
+
+    private static long value(Rows rows, String column, int row) {
+        return ((IntegerColumn) rows.block().column(column)).getLong(row);
+    }
+
+    @Override
+    public OpenInsert openLetters(Attempt attempt, List<Verdict> verdicts, Duration limit) {
+        step();
+        Runnable store = () -> verdicts.forEach(verdict -> server.letters.add(new ModelServer.Letter(attempt.key(), verdict.place(), verdict.unsure())));
+        boolean late = removed == Safeguard.DEAD_LETTERS_BEFORE_ROWS && attempt.kind() == Attempt.Kind.FIRST && attempt.rows() > 0;
+        if (late) lateLetters = store;
+        return open(attempt.lettersQueryId(), insert -> insert.steps.add(() -> {
+            if (!late) store.run();
+            return null;
+        }), () -> {});
+    }
+
+    private OpenInsert open(String queryId, Consumer<ModelServer.Running> deliverRows, Runnable afterwards) {
+        ModelServer.Running insert = server.new Running(queryId);
+        insert.visible = removed != Safeguard.OPENING_BEFORE_ANNOUNCING;
+        return new OpenInsert() {
+            @Override
+            public void send() {
+                step();
+                deliverRows.accept(insert);
+                insert.awaitsRows = false;
+                for (step(); insert.ending == null; step()) {
+                    if (insert.ending == null) insert.step();
+                }
+                if (insert.ending instanceof Ending.Failed failure) throw new ServerException(failure.code(), failure.message(), queryId);
+                afterwards.run();
+            }
+
+            @Override
+            public void close() {
+                if (insert.awaitsRows) insert.steps.add(() -> new Ending.Failed(210, "Connection reset by peer"));
+                insert.awaitsRows = false;
+            }
+        };
+    }
+
+    @Override
+    public boolean isRunning(String queryId) {
+        return call(() -> removed != Safeguard.WAITING_FOR_THE_LAST_TRY && server.running.stream().anyMatch(insert -> insert.visible && insert.queryId.equals(queryId)));
+    }
+
+    @Override
+    public Optional<Ending> loggedEnding(Attempt attempt) {
+        Ending silence = removed == Safeguard.TRUSTING_NO_SILENCE_OF_THE_LOG ? new Ending.Failed(210, "") : null;
+        return call(() -> Optional.ofNullable(server.log.getOrDefault(attempt.queryId(), silence)));
+    }
+
+    @Override
+    public Set<Place> storedVerdicts(long key) {
+        return call(() -> server.letters.stream()
+                .filter(letter -> letter.key() == key && removed != Safeguard.KEEPING_STORED_VERDICTS)
+                .map(ModelServer.Letter::place)
+                .collect(toSet()));
+    }
+
+    @Override
+    public Map<Long, Landed> landed(Table table, List<Long> ids) {
+        return call(() -> {
+            Map<Long, Landed> landed = new LinkedHashMap<>();
+            for (long id : ids) {
+                List<Long> partitions = server.table.rows.stream().filter(row -> row.marker() == id).map(ModelTable.Row::partition).toList();
+                if (!partitions.isEmpty()) landed.put(id, new Landed(Set.copyOf(partitions), partitions.size()));
+            }
+            return landed;
+        });
+    }
+
+    @Override
+    public Map<Integer, String> culprits(Rows rows, Ending.Failed failure) {
+        return call(() -> IntStream.range(0, rows.size())
+                .filter(row -> failure.message().startsWith(ModelServer.CONSTRAINT_ERROR) && server.violates(value(rows, "id", row)))
+                .boxed()
+                .collect(Collectors.toMap(row -> row, row -> "violates the constraint")));
+    }
+
+    @Override
+    public void reportUnverified(Table table, long key, List<Long> ids) {
+        call(() -> removed != Safeguard.REPORTING_UNVERIFIED_VIEWS && (server.unverified.add(key) | server.unverified.addAll(ids)));
+    }
+
+    @Override
+    public void close() {}
+}
