@@ -127,6 +127,6 @@ public sealed class ArrayColumn extends Column permits MapColumn {
     @Override
     final void write(WireOutput out) throws IOException {
         for (int row = 1; row <= size; row++) out.writeInt64(starts[row]);
-        elements.write(out);
+        elements.write(out, starts[size]);
     }
 }

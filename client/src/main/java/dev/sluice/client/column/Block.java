@@ -3,9 +3,9 @@ package dev.sluice.client.column;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.client.sql.Sql;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,11 +54,12 @@ public record Block(List<String> names, List<Column> columns) {
         for (Column column : columns) column.truncate(rows);
     }
 
-    /** A copy of the rows from {@code from} up to {@code to}, for sending. */
+    /** A copy of the rows from {@code from} up to {@code to}. */
     public Block slice(int from, int to) {
+        Objects.checkFromToIndex(from, to, rows());
         List<Column> copies = new ArrayList<>();
         for (Column column : columns) {
-            Column copy = Column.of(column.type(), ZoneOffset.UTC);
+            Column copy = Column.of(column.type(), column.serverZone);
             for (int row = from; row < to; row++) copy.appendRow(column, row);
             copies.add(copy);
         }

@@ -4,12 +4,15 @@ import dev.sluice.client.wire.WireInput;
 import dev.sluice.client.wire.WireOutput;
 import java.io.IOException;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one column of a block. Each subclass adds access that boxes nothing. */
 public abstract sealed class Column
         permits FixedWidthColumn, StringColumn, NullableColumn, LowCardinalityColumn, ArrayColumn, TupleColumn {
     private final String type;
+    /** The zone that the type was read with, which a copy needs too. */
+    ZoneId serverZone = ZoneOffset.UTC;
 
     Column(String type) {
         this.type = type;
@@ -87,6 +90,13 @@ public abstract sealed class Column
     abstract void read(WireInput in, int rows) throws IOException;
 
     abstract void write(WireOutput out) throws IOException;
+
+    /** Writes a column that must have {@code rows} rows. Nothing on the wire would show that it has not. */
+    final void write(WireOutput out, int rows) throws IOException {
+        if (size() != rows)
+            throw new IllegalArgumentException("a column of " + type + " has " + size() + " values, not " + rows);
+        write(out);
+    }
 
     final IllegalArgumentException wrongClass(Object value) {
         return new IllegalArgumentException("a " + value.getClass().getSimpleName() + " does not fit " + type);

@@ -24,7 +24,7 @@ final class Conversions {
             Long.class, BigDecimal::longValueExact,
             BigInteger.class, BigDecimal::toBigIntegerExact,
             BigDecimal.class, number -> number,
-            Double.class, BigDecimal::doubleValue);
+            Double.class, Conversions::doubleValueExact);
 
     private Conversions() {}
 
@@ -48,6 +48,9 @@ final class Conversions {
                 list(array, generic.getActualTypeArguments()[0]);
             case TupleColumn tuple
             when wanted.isRecord() -> RecordShape.of(wanted).reader(tuple.names(), tuple.elements())::apply;
+            case TupleColumn tuple
+            when wanted == List.class && type instanceof ParameterizedType generic ->
+                list(tuple, generic.getActualTypeArguments()[0]);
             case StringColumn strings when wanted == byte[].class -> strings::getBytes;
             case FixedStringColumn strings when wanted == byte[].class -> strings::getBytes;
             case DateTimeColumn times
@@ -70,6 +73,16 @@ final class Conversions {
         };
     }
 
+    private static ValueReader list(TupleColumn tuple, Type element) {
+        List<ValueReader> readers =
+                tuple.elements().stream().map(column -> reader(column, element)).toList();
+        return row -> {
+            List<@Nullable Object> list = new ArrayList<>();
+            for (ValueReader reader : readers) list.add(reader.read(row));
+            return list;
+        };
+    }
+
     private static ValueReader map(MapColumn column, Type[] keyAndValue) {
         ValueReader keys = reader(column.keys(), keyAndValue[0]);
         ValueReader values = reader(column.values(), keyAndValue[1]);
@@ -79,6 +92,19 @@ final class Conversions {
     private static @Nullable Object nullAs(Class<?> wanted) {
         if (wanted.isPrimitive()) throw new IllegalArgumentException("NULL cannot be read as " + wanted);
         return null;
+    }
+
+    /** The digits of a number. A fraction has those that it prints as, but 2^60 would print rounded. */
+    static BigDecimal decimal(Number number) {
+        boolean floating = number instanceof Double || number instanceof Float;
+        boolean whole = floating && number.doubleValue() % 1 == 0;
+        return whole ? new BigDecimal(number.doubleValue()) : new BigDecimal(number.toString());
+    }
+
+    private static double doubleValueExact(BigDecimal number) {
+        double value = number.doubleValue();
+        if (decimal(value).compareTo(number) != 0) throw new ArithmeticException("too many digits");
+        return value;
     }
 
     private static Object convert(Object value, Class<?> wanted, Column column) {
@@ -92,9 +118,9 @@ final class Conversions {
         }
         String problem = "this " + column.type() + " cannot be read as " + wanted.getSimpleName() + ": ";
         Function<BigDecimal, Object> exact = EXACT_NUMBERS.get(wanted);
-        if (exact == null || !(value instanceof Number)) throw new IllegalArgumentException(problem + value);
+        if (exact == null || !(value instanceof Number number)) throw new IllegalArgumentException(problem + value);
         try {
-            return exact.apply(new BigDecimal(value.toString()));
+            return exact.apply(decimal(number));
         } catch (ArithmeticException | NumberFormatException e) {
             throw new IllegalArgumentException(problem + value, e);
         }

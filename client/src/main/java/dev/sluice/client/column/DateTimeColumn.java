@@ -81,7 +81,11 @@ public final class DateTimeColumn extends IntegerColumn {
             case Instant exact -> exact;
             case OffsetDateTime time -> time.toInstant();
             case ZonedDateTime time -> time.toInstant();
-            case LocalDateTime time -> time.atZone(zone).toInstant();
+            case LocalDateTime time -> {
+                if (zone.getRules().getValidOffsets(time).isEmpty())
+                    throw new IllegalArgumentException("the clocks of " + zone + " skip " + time);
+                yield time.atZone(zone).toInstant();
+            }
             default -> throw wrongClass(value);
         };
         appendInstant(instant.getEpochSecond(), instant.getNano());

@@ -96,7 +96,7 @@ public abstract sealed class IntegerColumn extends FixedWidthColumn
         BigDecimal number = switch (value) {
             case BigDecimal decimal -> decimal;
             case BigInteger integer -> new BigDecimal(integer);
-            case Number other when Double.isFinite(other.doubleValue()) -> new BigDecimal(other.toString());
+            case Number other when Double.isFinite(other.doubleValue()) -> Conversions.decimal(other);
             case Number other -> throw outOfRange(other);
             default -> throw wrongClass(value);
         };

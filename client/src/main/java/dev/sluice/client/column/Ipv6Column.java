@@ -1,5 +1,6 @@
 package dev.sluice.client.column;
 
+import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.util.Arrays;
 
@@ -12,6 +13,18 @@ public final class Ipv6Column extends FixedWidthColumn {
     @Override
     public InetAddress get(int row) {
         return IpAddresses.of(Arrays.copyOfRange(data, offset(row), offset(row) + width));
+    }
+
+    /** The address in its short form: the first longest run of zero groups becomes two colons. */
+    String text(int row) {
+        InetAddress address = get(row);
+        if (address instanceof Inet4Address) return "::ffff:" + address.getHostAddress();
+        String groups = ":" + address.getHostAddress() + ":";
+        for (int zeros = 8; zeros >= 2; zeros--) {
+            String run = ":0".repeat(zeros) + ":";
+            if (groups.contains(run)) return groups.replaceFirst(run, "::").replaceAll("^:(?!:)|(?<!:):$", "");
+        }
+        return address.getHostAddress();
     }
 
     @Override

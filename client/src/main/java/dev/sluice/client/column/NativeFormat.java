@@ -48,14 +48,11 @@ public final class NativeFormat {
         out.writeVarUInt(block.rows());
         for (int i = 0; i < block.columns().size(); i++) {
             Column column = block.columns().get(i);
-            if (column.size() != block.rows())
-                throw new IllegalArgumentException("the columns of a block differ in length");
             out.writeString(block.names().get(i));
             out.writeString(column.type());
             out.writeByte(0); // The plain serialization.
-            if (block.rows() == 0) continue;
-            column.writePrefix(out);
-            column.write(out);
+            if (block.rows() > 0) column.writePrefix(out);
+            column.write(out, block.rows());
         }
     }
 

@@ -98,6 +98,6 @@ public final class NullableColumn extends Column {
     @Override
     void write(WireOutput out) throws IOException {
         nulls.write(out);
-        values.write(out);
+        values.write(out, size());
     }
 }

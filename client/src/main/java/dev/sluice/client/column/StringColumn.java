@@ -74,10 +74,21 @@ public final class StringColumn extends Column {
     static byte[] bytesOf(Object value, Column target) {
         return switch (value) {
             case byte[] bytes -> bytes;
-            case CharSequence text -> text.toString().getBytes(UTF_8);
+            case CharSequence text -> utf8(text.toString());
             case Enum<?> constant -> constant.name().getBytes(UTF_8);
             default -> throw target.wrongClass(value);
         };
+    }
+
+    /** The JDK would write a question mark for half of a surrogate pair. */
+    private static byte[] utf8(String text) {
+        for (int at = 0; at < text.length(); ) {
+            int point = text.codePointAt(at);
+            if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE)
+                throw new IllegalArgumentException("the text has half of a surrogate pair at index " + at);
+            at += Character.charCount(point);
+        }
+        return text.getBytes(UTF_8);
     }
 
     /** Starts a row with {@code room} bytes after its length, and returns where its value goes. */

@@ -95,6 +95,6 @@ public final class TupleColumn extends Column {
 
     @Override
     void write(WireOutput out) throws IOException {
-        for (Column element : elements) element.write(out);
+        for (Column element : elements) element.write(out, size());
     }
 }

@@ -33,7 +33,12 @@ final class TypeParser {
     }
 
     private Column column(List<SqlToken> tokens) {
-        Node node = split(tokens);
+        Column column = column(split(tokens));
+        column.serverZone = serverZone;
+        return column;
+    }
+
+    private Column column(Node node) {
         String type = node.text;
         return switch (node.family) {
             case "String" -> new StringColumn(type);

@@ -54,6 +54,7 @@ public final class ValueText {
             case StringColumn strings when forServer -> escaped(strings.getBytes(row), nested);
             case FixedStringColumn strings when forServer -> escaped(strings.getBytes(row), nested);
             case DateTimeColumn times -> quoted(forServer ? epoch(times, row) : wallClock(times, row), nested);
+            case Ipv6Column addresses -> quoted(addresses.text(row), nested);
             default -> scalar(requireNonNull(column.get(row)), nested);
         };
     }
@@ -76,7 +77,9 @@ public final class ValueText {
         if (Double.isInfinite(value)) return value > 0 ? "inf" : "-inf";
         if (value == 0) return 1 / value > 0 ? "0" : "-0";
         BigDecimal digits = new BigDecimal(number.toString()).stripTrailingZeros();
-        return Math.abs(value) >= 1e-6 && Math.abs(value) < 1e21 ? digits.toPlainString() : digits.toString();
+        return Math.abs(value) >= 1e-6 && Math.abs(value) < 1e21
+                ? digits.toPlainString()
+                : digits.toString().replace("+", "").replace('E', 'e');
     }
 
     private static String wallClock(DateTimeColumn times, int row) {

@@ -3,22 +3,29 @@ package dev.sluice.client.sql;
 import dev.sluice.client.sql.SqlToken.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 final class SqlScanner {
+    private static final Pattern HEREDOC = Pattern.compile("(\\$\\w*\\$)(.*?)\\1", Pattern.DOTALL);
+
     private final String sql;
+    private final Matcher heredoc;
     private final List<SqlToken> tokens = new ArrayList<>();
     private int at;
 
     SqlScanner(String sql) {
         this.sql = sql;
+        heredoc = HEREDOC.matcher(sql);
     }
 
     List<SqlToken> tokens() {
         while (at < sql.length()) {
             char c = sql.charAt(at);
             if (Character.isWhitespace(c)) at++;
-            else if (sql.startsWith("--", at) || sql.startsWith("# ", at)) skipPast("\n");
-            else if (sql.startsWith("/*", at)) skipPast("*/");
+            else if (startsWith("--") || startsWith("//") || startsWith("# ") || startsWith("#!")) skipLine();
+            else if (startsWith("/*")) skipComment();
+            else if (c == '$' && heredoc.region(at, sql.length()).lookingAt()) heredoc();
             else if (c == '\'') quoted(Kind.STRING, c);
             else if (c == '`' || c == '"') quoted(Kind.QUOTED_NAME, c);
             else if (isWordPart(c)) word();
@@ -27,9 +34,27 @@ final class SqlScanner {
         return tokens;
     }
 
-    private void skipPast(String end) {
-        int found = sql.indexOf(end, at + 2);
-        at = found < 0 ? sql.length() : found + end.length();
+    private boolean startsWith(String text) {
+        return sql.startsWith(text, at);
+    }
+
+    private void skipLine() {
+        while (at < sql.length() && sql.charAt(at) != '\n') at++;
+    }
+
+    /** These comments nest. */
+    private void skipComment() {
+        int depth = 0;
+        do {
+            int change = startsWith("/*") ? 1 : startsWith("*/") ? -1 : 0;
+            depth += change;
+            at += change == 0 ? 1 : 2;
+        } while (depth > 0 && at < sql.length());
+    }
+
+    private void heredoc() {
+        tokens.add(new SqlToken(Kind.STRING, heredoc.group(2), at, heredoc.end()));
+        at = heredoc.end();
     }
 
     private void word() {
