@@ -41,12 +41,14 @@ record ClientOptions(
         Matcher parts = URL.matcher(url.strip());
         if (!parts.matches()) throw invalid("it should look like " + FORM);
         boolean tls = !parts.group("tls").isEmpty();
+        // First, because without its @ the rest of a password reads as options, and an unknown option is named.
+        List<Endpoint> endpoints = Stream.of(parts.group("hosts").split(",", -1))
+                .map(host -> endpoint(host, tls))
+                .toList();
         Map<String, String> options = options(requireNonNullElse(parts.group("options"), ""));
         String user = decode(parts.group("user"));
         return new ClientOptions(
-                Stream.of(parts.group("hosts").split(",", -1))
-                        .map(host -> endpoint(host, tls))
-                        .toList(),
+                endpoints,
                 tls,
                 user.isEmpty() ? "default" : user,
                 decode(parts.group("password")),

@@ -7,14 +7,10 @@ import dev.sluice.client.column.Block;
 import dev.sluice.client.wire.MalformedDataException;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** One conversation with a server: a request, then its reply to the end. Any I/O failure closes it. */
 final class Connection implements AutoCloseable {
-    /** A server or a proxy may close a quiet socket unnoticed, so one that sat longer is pinged first. */
-    private static final long TRUSTED_IDLE_NANOS = Duration.ofMillis(250).toNanos();
-
     private final ClientOptions options;
     private final Transport transport;
     private final PacketWriter writer;
@@ -22,21 +18,28 @@ final class Connection implements AutoCloseable {
     private String queryId = "";
     private boolean replying;
     private boolean changed;
-    private long trustedUntil;
 
     static Connection open(Endpoint endpoint, ClientOptions options) {
         var transport = new Transport(endpoint);
-        Future<?> alarm = transport.closeAfter(options.connectTimeout());
+        Alarm alarm = transport.closeAfter(options.connectTimeout());
         try {
             transport.connect(options);
             return new Connection(transport, options);
         } catch (IOException e) {
-            throw transport.fail(e);
+            ClickHouseException failure = transport.fail(e);
+            if (!(failure instanceof ConnectionException lost && lost.isTimeout() && transport.hasConnected()))
+                throw failure;
+            // The HTTP port often says nothing, as it waits for the end of a request line.
+            throw new ConnectionException(
+                    endpoint
+                            + " took the connection but does not answer; is it the native port (usually 9000), and not HTTP?",
+                    true,
+                    e);
         } catch (RuntimeException e) {
             transport.close();
             throw e;
         } finally {
-            alarm.cancel(false);
+            alarm.cancel();
         }
     }
 
@@ -53,10 +56,13 @@ final class Connection implements AutoCloseable {
     void start(Request request) {
         queryId = request.id();
         replying = true;
+        Alarm alarm = transport.closeAfter(options.socketTimeout());
         try {
             writer.query(request);
         } catch (IOException e) {
             throw transport.fail(e);
+        } finally {
+            alarm.cancel();
         }
     }
 
@@ -76,7 +82,7 @@ final class Connection implements AutoCloseable {
 
     /** Sends a block of an insert. */
     void send(Block block) {
-        Future<?> alarm = transport.closeAfter(options.socketTimeout());
+        Alarm alarm = transport.closeAfter(options.socketTimeout());
         try {
             // The server answers each block, and stops reading once those answers fill the socket.
             while (replying && reader.hasBytes()) receive(Block.EMPTY);
@@ -85,7 +91,7 @@ final class Connection implements AutoCloseable {
         } catch (IOException e) {
             throw transport.fail(e);
         } finally {
-            alarm.cancel(false);
+            alarm.cancel();
         }
     }
 
@@ -95,38 +101,31 @@ final class Connection implements AutoCloseable {
                 return data.block();
             }
             case Failure failure -> {
-                // The server closes the connection after some errors, so it must answer a ping before its next use.
-                endReply(0);
+                replying = false;
                 throw new ServerException(failure.code(), failure.message(), queryId);
             }
             case Signal signal -> {
-                if (signal == Signal.END) endReply(TRUSTED_IDLE_NANOS);
+                if (signal == Signal.END) replying = false;
             }
         }
         return null;
     }
 
-    private void endReply(long trustedNanos) {
-        replying = false;
-        trustedUntil = System.nanoTime() + trustedNanos;
-    }
-
-    /** Whether an idle connection still works. One that does not is closed. */
+    /** Whether an idle connection still works: a server or a proxy may close it at any time. One that does not is closed. */
     boolean isAlive() {
-        if (System.nanoTime() - trustedUntil < 0) return transport.isOpen();
-        Future<?> alarm = transport.closeAfter(options.connectTimeout());
+        Alarm alarm = transport.closeAfter(options.connectTimeout());
         try {
             writer.ping();
             if (reader.next(Block.EMPTY) != Signal.PONG) close();
         } catch (IOException e) {
             close();
         } finally {
-            alarm.cancel(false);
+            alarm.cancel();
         }
         return transport.isOpen();
     }
 
-    Future<?> closeAfter(Duration limit) {
+    Alarm closeAfter(Duration limit) {
         return transport.closeAfter(limit);
     }
 
@@ -136,16 +135,16 @@ final class Connection implements AutoCloseable {
     }
 
     boolean isReplying() {
-        return replying;
+        return replying && transport.isOpen();
     }
 
     boolean isReusable() {
         return transport.isOpen() && !replying && !changed;
     }
 
+    /** A reply that has not ended stays so: reading on must fail, and not look like its end. */
     @Override
     public void close() {
-        replying = false;
         transport.close();
     }
 }

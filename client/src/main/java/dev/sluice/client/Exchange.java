@@ -1,7 +1,6 @@
 package dev.sluice.client;
 
 import java.time.Duration;
-import java.util.concurrent.Future;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class Exchange implements AutoCloseable {
     private final Lender lender;
     private final Connection connection;
-    private final @Nullable Future<?> alarm;
+    private final @Nullable Alarm alarm;
     private boolean closed;
 
     Exchange(Lender lender, @Nullable Duration timeout) {
@@ -34,8 +33,8 @@ final class Exchange implements AutoCloseable {
     public void close() {
         if (closed) return;
         closed = true;
-        boolean alarmRang = alarm != null && !alarm.cancel(false);
-        if (alarmRang || connection.isReplying()) connection.close();
+        if (alarm != null) alarm.cancel();
+        if (connection.isReplying()) connection.close();
         lender.giveBack(connection);
     }
 }

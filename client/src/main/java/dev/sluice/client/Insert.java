@@ -32,7 +32,8 @@ public final class Insert implements AutoCloseable {
             throw new IllegalArgumentException(
                     "the insert takes (" + sample.structure() + "), not (" + block.structure() + ")");
         }
-        if (block.rows() > 0) step(connection -> connection.send(block));
+        // Columns of unequal length are refused as they are written, so one empty column must not hide the rest.
+        if (block.columns().stream().anyMatch(column -> column.size() > 0)) step(connection -> connection.send(block));
     }
 
     /** Ends the insert, and returns once the server has stored it. */

@@ -51,6 +51,8 @@ public final class Query {
 
     /** Sends a block along, which the statement can read as the table {@code name}. */
     public Query table(String name, Block rows) {
+        if (name.isEmpty() || rows.columns().isEmpty())
+            throw new IllegalArgumentException("a table needs a name and at least one column");
         tables.put(name, rows);
         return this;
     }
@@ -63,6 +65,7 @@ public final class Query {
 
     /** Limits the time from sending the statement to the end of its result. */
     public Query timeout(Duration limit) {
+        if (!limit.isPositive()) throw new IllegalArgumentException("a time-out must be positive, not " + limit);
         timeout = limit;
         return this;
     }
@@ -101,12 +104,18 @@ public final class Query {
 
     /** The result as blocks of columns. Close it unless it is read to its end. */
     public Result blocks() {
-        if (text.awaitsRows()) throw new IllegalArgumentException("this INSERT has no rows after VALUES or FORMAT");
-        return new Result(start());
+        Exchange exchange = start();
+        // The only block that an INSERT gets is the sample, after which the server would wait for rows.
+        if (text.isInsert() && exchange.call(connection -> connection.nextBlock(Block.EMPTY) != null)) {
+            exchange.close();
+            throw new IllegalArgumentException("this INSERT has no rows in its text");
+        }
+        return new Result(exchange);
     }
 
     /** Starts an {@code INSERT} that has no rows in its text, and waits until the server asks for them. */
     public Insert openInsert() {
+        if (!text.isInsert()) throw new IllegalArgumentException("the statement is not an INSERT");
         return new Insert(start());
     }
 

@@ -28,9 +28,16 @@ final class RecordInsert {
         Query query = db.query("INSERT INTO " + table.sql() + " (" + listed + ") VALUES")
                 // Without a token of its own, an insert that equals an earlier one is dropped as a retry.
                 .setting("insert_deduplication_token", UUID.randomUUID().toString())
-                .setting("async_insert", 0);
+                .setting("async_insert", 0)
+                // With "break", an insert that runs out of time stores nothing and reports success.
+                .setting("timeout_overflow_mode", "throw");
         try (Insert insert = query.openInsert()) {
-            for (Record record : records) insert.sample().append(shape.values(record));
+            try {
+                for (Record record : records) insert.sample().append(shape.values(record));
+            } catch (IllegalArgumentException e) {
+                insert.finish(); // With no rows. Closing would cost a session its connection.
+                throw e;
+            }
             insert.send(insert.sample());
             insert.finish();
         }

@@ -9,9 +9,6 @@ import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
@@ -19,13 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A socket, and the deadlines that close it. Closing is the only way to end a write that the peer does not take. */
 final class Transport implements AutoCloseable {
-    private static final ScheduledThreadPoolExecutor ALARMS = new ScheduledThreadPoolExecutor(
-            1, Thread.ofPlatform().daemon().name("clickhouse-deadlines").factory());
-
-    static {
-        ALARMS.setRemoveOnCancelPolicy(true);
-    }
-
     private final Endpoint endpoint;
     private final Socket tcp = new Socket();
     private Socket stream = tcp;
@@ -58,12 +48,11 @@ final class Transport implements AutoCloseable {
     }
 
     /** Closes the socket after {@code limit}, unless the returned alarm is cancelled first. */
-    Future<?> closeAfter(Duration limit) {
-        Runnable expire = () -> {
+    Alarm closeAfter(Duration limit) {
+        return new Alarm(limit, () -> {
             expiredAfter = limit;
             close();
-        };
-        return ALARMS.schedule(expire, limit.toNanos(), TimeUnit.NANOSECONDS);
+        });
     }
 
     /** Closes the socket, whose state is now unknown, and says what happened. */
@@ -75,9 +64,13 @@ final class Transport implements AutoCloseable {
         Duration limit = expiredAfter;
         if (limit != null)
             return new ConnectionException(server + " did not finish within " + limit.toMillis() + " ms", true, cause);
-        String what = tcp.isConnected() ? "lost the connection to " : "cannot connect to ";
+        String what = hasConnected() ? "lost the connection to " : "cannot connect to ";
         String why = cause instanceof UnknownHostException ? "unknown host" : cause.getMessage();
         return new ConnectionException(what + server + ": " + why, cause instanceof SocketTimeoutException, cause);
+    }
+
+    boolean hasConnected() {
+        return tcp.isConnected();
     }
 
     boolean isOpen() {
