@@ -88,8 +88,8 @@ public final class Catalog {
             return new View(name, "", "", true, null);
         Table target = table(db, new TableName(entry.targetDatabase, entry.targetTable), depth + 1)
                 .orElse(null);
-        return new View(
-                name, entry.identity + " " + entry.modified, entry.asSelect, varies(db, entry.asSelect), target);
+        boolean varies = Expressions.readsOtherTables(entry.asSelect) || varies(db, entry.asSelect);
+        return new View(name, entry.identity + " " + entry.modified, entry.asSelect, varies, target);
     }
 
     private List<TableColumn> columns(Queries db, TableName name) {

@@ -16,7 +16,8 @@ public final class Doctor {
 
     private static final String USER_TABLES = """
             SELECT database, name AS table FROM system.tables
-            WHERE database = currentDatabase() AND engine LIKE '%MergeTree' AND NOT match(name, '^(sluice_|\\\\.inner)')
+            WHERE database = currentDatabase() AND (engine LIKE '%MergeTree' OR engine = 'Null')
+                AND NOT match(name, '^(sluice_|\\\\.inner)')
             ORDER BY name""";
 
     private final Queries db;

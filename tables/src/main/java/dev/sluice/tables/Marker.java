@@ -22,6 +22,7 @@ public final class Marker {
 
     static boolean is(TableColumn column) {
         return column.name().equals(COLUMN)
+                && column.type().equals("UInt64")
                 && column.kind().equals("MATERIALIZED")
                 && column.expression().contains(PATTERN);
     }

@@ -1,22 +1,26 @@
 package dev.sluice.tables;
 
+import static java.util.Map.entry;
+
 import dev.sluice.client.Queries;
 import dev.sluice.client.Query;
 import java.util.Map;
 
 /** Queries whose answer is relied on. A user's profile could otherwise cut it short, or serve it from a cache. */
 public final class Reads {
-    public static final Map<String, Object> WHOLE_AND_FRESH = Map.of(
-            "limit", 0,
-            "offset", 0,
-            "final", 0,
-            "use_query_cache", 0,
-            "read_overflow_mode", "throw",
-            "result_overflow_mode", "throw",
-            "timeout_overflow_mode", "throw",
-            "group_by_overflow_mode", "throw",
-            "distinct_overflow_mode", "throw",
-            "set_overflow_mode", "throw");
+    public static final Map<String, Object> WHOLE_AND_FRESH = Map.ofEntries(
+            entry("limit", 0),
+            entry("offset", 0),
+            entry("final", 0),
+            entry("use_query_cache", 0),
+            entry("read_overflow_mode", "throw"),
+            entry("read_overflow_mode_leaf", "throw"),
+            entry("result_overflow_mode", "throw"),
+            entry("timeout_overflow_mode", "throw"),
+            entry("group_by_overflow_mode", "throw"),
+            entry("sort_overflow_mode", "throw"),
+            entry("distinct_overflow_mode", "throw"),
+            entry("set_overflow_mode", "throw"));
 
     private Reads() {}
 

@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A table as the server described it at one moment. Two descriptions are equal if nothing that inserts depend on changed.
@@ -31,6 +33,8 @@ public record Table(
         ZoneId serverZone) {
 
     static final String WINDOW_SETTING = "non_replicated_deduplication_window";
+    // The server keeps the value as it was written. The digits of one such as '1k' are a lower bound, which is safe.
+    private static final Pattern WINDOW = Pattern.compile(" SETTINGS .*\\b" + WINDOW_SETTING + " = '?(\\d{1,18})");
 
     /** Whether every row says which batch wrote it. */
     public boolean hasMarker() {
@@ -55,12 +59,8 @@ public record Table(
     /** How many recent parts the table remembers the tokens of; 0 if it does not deduplicate. */
     public long window() {
         if (!isLocalMergeTree()) return 0;
-        List<SqlToken> tokens = SqlToken.scan(engineClause);
-        for (int i = 0; i + 2 < tokens.size(); i++) {
-            if (tokens.get(i).isKeyword(WINDOW_SETTING))
-                return Long.parseLong(tokens.get(i + 2).text());
-        }
-        return 0;
+        Matcher setting = WINDOW.matcher(engineClause);
+        return setting.find() ? Long.parseLong(setting.group(1)) : 0;
     }
 
     /** The column whose highest value wins in a ReplacingMergeTree, if the table names one. */
@@ -94,8 +94,10 @@ public record Table(
         while (!open.isEmpty()) {
             Set<String> names = Expressions.names(open.pop());
             for (TableColumn column : columns) {
-                boolean read =
-                        names.contains(column.name()) || (names.contains(Expressions.ALL) && column.isWritable());
+                // ARRAY JOIN n reads n.a and n.b.
+                boolean read = names.contains(column.name())
+                        || names.contains(column.name().split("\\.", 2)[0])
+                        || (names.contains(Expressions.ALL) && column.isWritable());
                 if (read && inputs.add(column) && computed.test(column)) open.push(column.expression());
             }
         }

@@ -1,7 +1,5 @@
 package dev.sluice.tables;
 
-import java.util.Set;
-
 /**
  * A column of a table.
  *
@@ -21,12 +19,10 @@ public record TableColumn(String name, String type, String kind, String expressi
 
     /** Whether the expression is the time of the insert, which is the same for all of its rows. */
     public boolean readsOnlyTheClock() {
-        Set<String> functions = Expressions.functions(expression);
-        boolean readsColumns =
-                Expressions.names(expression).stream().anyMatch(word -> !Character.isDigit(word.charAt(0)));
         return varies
-                && !readsColumns
-                && functions.stream()
-                        .allMatch(function -> function.matches("now|now64|today|yesterday|cast|to[a-z0-9]+"));
+                && !Expressions.readsColumns(expression)
+                && Expressions.functions(expression).stream()
+                        .allMatch(function ->
+                                function.matches("now|now64|current_timestamp|today|yesterday|cast|to[a-z0-9]+"));
     }
 }
