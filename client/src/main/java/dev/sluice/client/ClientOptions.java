@@ -41,6 +41,10 @@ record ClientOptions(
         Matcher parts = URL.matcher(url.strip());
         if (!parts.matches()) throw invalid("it should look like " + FORM);
         boolean tls = !parts.group("tls").isEmpty();
+        // First, because without its @ the rest of a password reads as options, and an unknown option is named.
+        List<Endpoint> endpoints = Stream.of(parts.group("hosts").split(",", -1))
+                .map(host -> endpoint(host, tls))
+                .toList();
         Map<String, String> options = new HashMap<>(defaults);
         options.putAll(options(requireNonNullElse(parts.group("options"), "")));
         for (String name : options.keySet()) {
@@ -48,9 +52,6 @@ record ClientOptions(
                 throw invalid("it has an unknown option " + Sql.string(name) + "; the options are "
                         + String.join(", ", OPTIONS));
         }
-        List<Endpoint> endpoints = Stream.of(parts.group("hosts").split(",", -1))
-                .map(host -> endpoint(host, tls))
-                .toList();
         String user = decode(parts.group("user"));
         return new ClientOptions(
                 endpoints,
