@@ -28,7 +28,10 @@ final class Culprits {
     private static final Pattern VIOLATION = Pattern.compile(
             "Constraint (`.+?`) for table (.+?)(?: \\([0-9a-f-]{36}\\))? is violated at row \\d+\\. Expression: (\\(.*?\\))\\. Column values",
             Pattern.DOTALL);
-    private static final String ROW = "_sluice_row";
+    /** Finding one takes some twenty queries. With more than this in a batch, it is the expression that needs mending. */
+private static final int MAX_THROWING_ROWS = 200;
+
+private static final String ROW = "_sluice_row";
 
     private final Queries db;
     private final Rows rows;
@@ -83,7 +86,10 @@ final class Culprits {
         Optional<String> error = error(output, block);
         if (error.isEmpty()) return;
         int half = block.rows() / 2;
-        if (half == 0) {
+        if (found.size() == MAX_THROWING_ROWS) {
+throw new WaitException("a column's expression fails on over " + MAX_THROWING_ROWS + " rows of one batch: " + failure.message());
+}
+if (half == 0) {
             // The rest of the message quotes the statement.
             found.put(
                     firstRow,

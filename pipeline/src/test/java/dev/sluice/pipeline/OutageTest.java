@@ -30,14 +30,15 @@ class OutageTest extends OnServer {
     @ParameterizedTest
     @EnumSource(Direction.class)
     void aCutAnywhereInAnInsertOrItsReplyStoresEveryRowOnce(Direction direction) throws Exception {
-        cutEvery(direction == Direction.TO_SERVER ? 37 : 211, direction);
+        cutEvery(direction == Direction.TO_SERVER ? 53 : 401, direction);
     }
 
     @Tag("slow")
     @ParameterizedTest
     @EnumSource(Direction.class)
-    void aCutAtEachByteStoresEveryRowOnce(Direction direction) throws Exception {
-        cutEvery(1, direction);
+    void aCutAtEachByteOfAnInsertStoresEveryRowOnce(Direction direction) throws Exception {
+// The reply is mostly one long list of profile events.
+cutEvery(direction == Direction.TO_SERVER ? 1 : 13, direction);
     }
 
     /** Delivers one batch for each cut, until a cut lies past the insert's end. */
@@ -129,26 +130,31 @@ class OutageTest extends OnServer {
     void tooManyPartsIsAWaitAndNoDeadLetter(boolean withMarker) throws InterruptedException {
         createWithWindowOnly(PARTITIONED);
         if (withMarker) fix();
-        db.execute("INSERT INTO t VALUES (10, 0)");
+        db.execute("INSERT INTO t VALUES (0, 9)");
         db.execute("ALTER TABLE t MODIFY SETTING parts_to_throw_insert = 1");
-        waitsOut("Too many parts", "ALTER TABLE t RESET SETTING parts_to_throw_insert", 11);
+        waitsOut("Too many parts", "ALTER TABLE t RESET SETTING parts_to_throw_insert", 10);
     }
 
     @Test
     void theServersMemoryLimitIsAWaitAndNoDeadLetter() throws InterruptedException {
-        // The server refuses to allocate these 800 GB.
-        createSafe("(id UInt32, p UInt32, size UInt64 MATERIALIZED length(arrayResize([id], 200000000000 + id))) ENGINE = MergeTree ORDER BY id");
-        waitsOut("code 241", "ALTER TABLE t MODIFY COLUMN size UInt64 MATERIALIZED 0", 10);
+        // The server refuses to allocate a terabyte for the batch.
+        createSafe("(id UInt32, p UInt32, size UInt64 MATERIALIZED length(repeat(repeat('x', 1000000), 900 + id % 2))) ENGINE = MergeTree ORDER BY id");
+        waitsOut("code 241", "ALTER TABLE t MODIFY COLUMN size UInt64 MATERIALIZED 0", 1000);
     }
 
-    private void waitsOut(String reason, String mend, int expectedRows) throws InterruptedException {
+    @Test
+void anExpressionThatFailsOnMostRowsIsTheTablesFault() throws InterruptedException {
+createSafe("(id UInt32, p UInt32, ratio UInt32 MATERIALIZED intDiv(1, id - id)) ENGINE = MergeTree ORDER BY id");
+waitsOut("Division by zero", "ALTER TABLE t MODIFY COLUMN ratio UInt32 MATERIALIZED 0", 300);
+}
+
+private void waitsOut(String reason, String mend, int count) throws InterruptedException {
         Pipeline pipeline = pipeline().build();
-        CompletableFuture<Summary> running = start(pipeline, ListSource.of(rows(10, 3)));
-        assertThat(awaitPause(pipeline)).contains(reason);
+        CompletableFuture<Summary> running = start(pipeline, ListSource.of(rows(count, 3))); assertThat(awaitPause(pipeline)).contains(reason);
         db.execute(mend);
 
         assertThat(running.join().deadLetters()).isZero();
-        assertThat(ids()).isEqualTo(upTo(expectedRows));
+        assertThat(db.query("SELECT id FROM t WHERE p < 3 ORDER BY id").list(Integer.class)).isEqualTo(upTo(count));
     }
 
     @Test

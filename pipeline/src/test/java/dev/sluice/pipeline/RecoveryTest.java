@@ -217,7 +217,7 @@ class RecoveryTest extends OnServer {
 
     @Test
     void aUserWithTheDocumentedGrantsCanSettle(@TempDir Path dir) throws InterruptedException {
-        String[] grants = {"GRANT SELECT, INSERT ON default.t", "GRANT CREATE TABLE, SELECT, INSERT ON default.sluice_*"};
+        String[] grants = {"GRANT SELECT, INSERT ON default.t", "GRANT CREATE TABLE, SELECT, INSERT ON default.sluice_*", "GRANT TABLE ENGINE ON MergeTree"};
         try (Engine own = Engine.builder(dir).user("loader", "secret", grants).start();
                 ClickHouse admin = ClickHouse.connect(own.url())) {
             db.close();
