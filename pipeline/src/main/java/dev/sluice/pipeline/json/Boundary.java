@@ -14,34 +14,47 @@ final class Boundary {
         ENDS_BEFORE,
         /** The line that this byte begins could begin another message. */
         FALLBACK,
+        /** By its indent, this brace closes the message. */
+        FALLBACK_AFTER,
     }
+
+    /** For each open bracket, from 1, whether it is an array's. */
+    private final boolean[] isList = new boolean[JsonScanner.MAX_DEPTH + 2];
 
     private boolean inArray;
     private int indent;
+    private int hang;
     private int depth;
     private int previous;
     private boolean quoted;
     private boolean escaped;
     private boolean broken;
-    /** Whether the first line is a lone bracket, after which a line may begin with a name and no indent. */
+    /** Whether the first line is a lone bracket. */
     private boolean pretty;
+    /** Whether it is pretty but not indented, so that only brackets tell an inner object from the next message. */
+    private boolean flat;
 
-    private int symbols;
+    private long symbols;
     private boolean firstLine;
-    /** The indent of the line that is beginning, or -1 within a line. */
+    private boolean inIndent;
     private int lineIndent;
 
-    void start(boolean insideArray, int indentOfLine) {
+    /** {@code hanging} counts the bytes between the indent and the message, as in {@code [ {"a":1}}. */
+    void start(boolean insideArray, int indentOfLine, int hanging) {
         inArray = insideArray;
         indent = indentOfLine;
+        hang = hanging;
         depth = 0;
         previous = ',';
         quoted = false;
         escaped = false;
         broken = false;
+        pretty = false;
+        flat = false;
         symbols = 0;
         firstLine = true;
-        lineIndent = -1;
+        inIndent = false;
+        lineIndent = indentOfLine;
     }
 
     boolean isBroken() {
@@ -53,6 +66,18 @@ final class Boundary {
         return quoted && !escaped;
     }
 
+    /** Whether this line is indented more than the first. */
+    boolean isIndented() {
+        return lineIndent > indent;
+    }
+
+    /** Takes back an end that was due to one closing bracket too many. */
+    void reopen() {
+        depth = 1;
+        isList[1] = false;
+        broken = true;
+    }
+
     Verdict accept(int c) {
         if (c == '\n') return endOfLine();
         if (quoted) {
@@ -61,22 +86,38 @@ final class Boundary {
             return Verdict.GO_ON;
         }
         if (JsonScanner.isSpace(c)) {
-            if (lineIndent >= 0) lineIndent++;
+            if (inIndent) lineIndent++;
             return Verdict.GO_ON;
         }
-        if (inArray && depth == 0 && symbols > 0 && !broken && (c == ',' || c == ']')) return Verdict.ENDS_BEFORE;
-        boolean fallback = lineIndent >= 0 && lineIndent <= indent && !(pretty && "\"}],".indexOf(c) >= 0);
-        lineIndent = -1;
+        if (isClosed() && ((inArray && (c == ',' || c == ']')) || (pretty && c == '{'))) return Verdict.ENDS_BEFORE;
+        Verdict verdict = inIndent ? startOfLine(c) : Verdict.GO_ON;
+        inIndent = false;
         symbol(c);
-        return fallback ? Verdict.FALLBACK : Verdict.GO_ON;
+        return verdict;
+    }
+
+    /** Once a message of several lines is broken, its indents say more than its brackets. */
+    private boolean isClosed() {
+        return depth == 0 && symbols > 0 && (firstLine || !broken);
+    }
+
+    private Verdict startOfLine(int c) {
+        if (!pretty) return lineIndent <= indent + hang ? Verdict.FALLBACK : Verdict.GO_ON;
+        if (symbols == 1) flat = !isIndented();
+        if (isIndented() || (flat && expectsElement())) return Verdict.GO_ON;
+        if (c == '}' && !flat && (broken || depth != 1)) return Verdict.FALLBACK_AFTER;
+        return c == '{' || c == '[' || c == MessageSplitter.BOM_START ? Verdict.FALLBACK : Verdict.GO_ON;
+    }
+
+    private boolean expectsElement() {
+        return depth < isList.length && isList[depth] && (previous == '[' || previous == ',');
     }
 
     private void symbol(int c) {
         if (c == '{' || c == '[') {
-            boolean mayOpen = depth == 0 || previous == ':' || previous == '[' || previous == ',';
-            broken |= !mayOpen || depth > JsonScanner.MAX_DEPTH;
-            depth++;
-        } else if (c == '}' || c == ']') {
+            broken |= depth >= JsonScanner.MAX_DEPTH || !(depth == 0 || previous == ':' || expectsElement());
+            if (depth < Integer.MAX_VALUE && ++depth < isList.length) isList[depth] = c == '[';
+        } else if ((c == '}' || c == ']') && depth > 0) {
             depth--;
         }
         quoted = c == '"';
@@ -85,12 +126,13 @@ final class Boundary {
     }
 
     private Verdict endOfLine() {
+        if (isClosed()) return Verdict.ENDS_BEFORE;
         if (firstLine) pretty = symbols == 1;
-        if (depth <= 0 && (firstLine || !broken)) return Verdict.ENDS_BEFORE;
         broken |= quoted;
         quoted = false;
         escaped = false;
         firstLine = false;
+        inIndent = true;
         lineIndent = 0;
         return Verdict.GO_ON;
     }

@@ -18,6 +18,7 @@ public final class JsonScanner {
 
     private final Scalar scalar = new Scalar();
     private final StringDecoder strings = new StringDecoder(this);
+    private byte[] kept = new byte[0];
     private byte[] bytes = new byte[0];
     private int first;
     private int at;
@@ -183,7 +184,8 @@ public final class JsonScanner {
     private void compound() {
         int start = at;
         skipValue();
-        var compact = new byte[at - start];
+        byte[] compact = at - start <= kept.length ? kept : new byte[at - start];
+        if (compact.length <= StringDecoder.KEPT_BUFFER_BYTES) kept = compact;
         int length = 0;
         boolean quoted = false;
         for (int i = start; i < at; i++) {

@@ -12,7 +12,9 @@ import java.io.InputStream;
  */
 public final class MessageSplitter {
     private static final int WINDOW_BYTES = 256 << 10;
+    private static final int MAX_LOOK_AHEAD = 1000;
     private static final int NONE = -1;
+    static final byte BOM_START = (byte) 0xef;
 
     /** Takes the part of a message beyond {@link Message#MAX_KEPT_BYTES}. */
     public interface Overflow {
@@ -36,6 +38,7 @@ public final class MessageSplitter {
     private long line;
     private long lineAtCursor = 1;
     private int indent;
+    private int hang;
     private boolean inIndent = true;
     private boolean inArray;
 
@@ -43,7 +46,6 @@ public final class MessageSplitter {
     public MessageSplitter(InputStream in, Overflow overflow) {
         this.in = in;
         this.overflow = overflow;
-
         buffer = new byte[WINDOW_BYTES];
     }
 
@@ -53,7 +55,6 @@ public final class MessageSplitter {
             throw new IllegalArgumentException("too many bytes to split in place");
         in = InputStream.nullInputStream();
         overflow = (messageOffset, rest, from, count) -> {};
-
         buffer = bytes;
         limit = bytes.length;
         drained = true;
@@ -96,9 +97,10 @@ public final class MessageSplitter {
         return line;
     }
 
-    private void refuseOtherEncodings() {
+    private void refuseOtherEncodings() throws IOException {
         int magic = (buffer[0] & 0xff) << 8 | (buffer[1] & 0xff);
-        if (magic == 0xfffe || magic == 0xfeff || (buffer[0] == 0) != (buffer[1] == 0)) {
+        boolean bigEndian32 = magic == 0 && has(4) && buffer[3] != 0;
+        if (magic == 0xfffe || magic == 0xfeff || (buffer[0] == 0) != (buffer[1] == 0) || bigEndian32) {
             throw new RefusedException("the input is UTF-16 or UTF-32; save it as UTF-8");
         }
         if (magic == 0x1f8b || magic == 0x28b5)
@@ -107,6 +109,7 @@ public final class MessageSplitter {
     }
 
     private boolean skipToMessage() throws IOException {
+        hang = 0;
         for (start = at; has(1); start = ++at) {
             byte c = buffer[at];
             if (c == '{') return true;
@@ -114,11 +117,15 @@ public final class MessageSplitter {
                 newLine();
             } else if (JsonScanner.isSpace(c)) {
                 if (inIndent) indent++;
-            } else if (c == (byte) 0xef && has(3) && buffer[at + 1] == (byte) 0xbb && buffer[at + 2] == (byte) 0xbf) {
+                else if (hang > 0) hang++;
+            } else if (c == BOM_START && has(3) && buffer[at + 1] == (byte) 0xbb && buffer[at + 2] == (byte) 0xbf) {
                 at += 2; // A byte order mark, which joined files also have in the middle.
-            } else if (inArray ? c == ',' || c == ']' : c == '[' && opensArrayOfMessages()) {
-                inArray = c != ']';
+            } else if (c == ',' && (inArray || !inIndent)) {
                 inIndent = false;
+            } else if (inArray ? c == ']' : c == '[' && opensArrayOfMessages()) {
+                inArray = !inArray;
+                inIndent = false;
+                hang = inArray ? 1 : 0;
             } else {
                 return true;
             }
@@ -128,7 +135,7 @@ public final class MessageSplitter {
 
     /** Tells {@code [{"a":1}, ...} from a line such as {@code [1,2]} or {@code [INFO] ...}, which is one bad message. */
     private boolean opensArrayOfMessages() throws IOException {
-        for (int ahead = 1; ahead < 1000 && has(ahead + 1); ahead++) {
+        for (int ahead = 1; ahead < MAX_LOOK_AHEAD && has(ahead + 1); ahead++) {
             byte c = buffer[at + ahead];
             if (c == '\n' || !JsonScanner.isSpace(c)) return c == '\n' || c == '{' || c == ']';
         }
@@ -148,29 +155,35 @@ public final class MessageSplitter {
     }
 
     private void follow() throws IOException {
-        boundary.start(inArray, indent);
+        boundary.start(inArray, indent, hang);
         inIndent = false;
         // Both places are counted from the message's start, which moves when the buffer does.
         int lastLineEnd = 0;
         int fallback = NONE;
         long fallbackLine = 0;
-        boolean closed = false;
 
-        while (!closed) {
+        while (true) {
             if (fallback != NONE && (boundary.isBroken() || at - start >= Message.MAX_KEPT_BYTES)) break;
             if (at == limit && at - start > Message.MAX_KEPT_BYTES) dropOverflow();
             if (!has(1)) break;
             if (boundary.isInString()) at = StringDecoder.plainEnd(buffer, at, limit - 1);
             byte c = buffer[at];
             Verdict verdict = boundary.accept(c);
-            closed = verdict == Verdict.ENDS_BEFORE;
-            if (verdict == Verdict.FALLBACK && fallback == NONE) {
-                // So far into a message there is no going back, and it ends here.
-                closed = at - start >= Message.MAX_KEPT_BYTES;
-                fallback = closed ? NONE : lastLineEnd;
-                fallbackLine = lineAtCursor - 1;
+            if (verdict == Verdict.ENDS_BEFORE) {
+                if (!fieldFollows()) break;
+                boundary.reopen();
+                continue;
             }
-            if (closed) break;
+            if (verdict != Verdict.GO_ON && fallback == NONE) {
+                boolean after = verdict == Verdict.FALLBACK_AFTER;
+                // So far into a message there is no going back, and it ends here.
+                if (at - start >= Message.MAX_KEPT_BYTES) {
+                    if (after) at++;
+                    break;
+                }
+                fallback = after ? at + 1 - start : lastLineEnd;
+                fallbackLine = after ? lineAtCursor : lineAtCursor - 1;
+            }
             if (c == '\n') {
                 lastLineEnd = at - start;
                 lineAtCursor++;
@@ -186,12 +199,28 @@ public final class MessageSplitter {
         while (length < Message.MAX_KEPT_BYTES && JsonScanner.isSpace(buffer[start + length - 1])) length--;
     }
 
+    /** Whether a name and a colon come next, so that the brackets closed too early and what came so far is only a part. */
+    private boolean fieldFollows() throws IOException {
+        if (at - start >= Message.MAX_KEPT_BYTES) return false;
+        int quotes = 0;
+        for (int ahead = 0; ahead < MAX_LOOK_AHEAD && has(ahead + 1); ahead++) {
+            byte c = buffer[at + ahead];
+            if (c == '\n' && !boundary.isIndented()) return false;
+            if (c == '"' && quotes < 2) quotes++;
+            else if (quotes != 1 && c != ',' && !JsonScanner.isSpace(c)) return quotes == 2 && c == ':';
+        }
+        return false;
+    }
+
     private boolean isValid() {
         if (at - start >= Message.MAX_KEPT_BYTES) return false;
         var scanner = new JsonScanner();
         scanner.reset(buffer, start, at - start);
         try {
-            scanner.skipValue();
+            do {
+                scanner.skipValue();
+                scanner.skip(',');
+            } while (scanner.peek() != JsonScanner.END);
             return true;
         } catch (MalformedJsonException e) {
             return false;
@@ -209,6 +238,7 @@ public final class MessageSplitter {
     private void newLine() {
         lineAtCursor++;
         indent = 0;
+        hang = 0;
         inIndent = true;
     }
 

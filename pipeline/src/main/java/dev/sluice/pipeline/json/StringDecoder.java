@@ -7,7 +7,7 @@ import java.util.HexFormat;
 
 /** The strings that need work: it resolves their escapes, and checks that they are valid UTF-8. */
 final class StringDecoder {
-    private static final int KEPT_BUFFER_BYTES = 64 << 10;
+    static final int KEPT_BUFFER_BYTES = 64 << 10;
 
     private final JsonScanner errors;
     private byte[] kept = new byte[256];
