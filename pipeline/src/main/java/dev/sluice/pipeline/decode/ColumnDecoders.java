@@ -48,7 +48,7 @@ final class ColumnDecoders {
         ValueDecoder element = of(elements, path);
         return in -> {
             if (in.peek() != '[') throw new IllegalArgumentException("expected an array");
-            for (boolean more = in.beginArray(); more; more = in.nextElement()) element(in, element, elements);
+            for (boolean more = in.beginArray(); more; more = in.nextElement()) element(in, element, elements, path);
             array.endRow();
         };
     }
@@ -59,20 +59,30 @@ final class ColumnDecoders {
         return in -> {
             if (in.peek() != '{') throw new IllegalArgumentException("expected an object");
             for (boolean more = in.beginObject(); more; more = in.nextMember()) {
-                key.append(in.key());
-                element(in, value, map.values());
+                int start = in.position();
+                try {
+                    key.append(in.key());
+                } catch (IllegalArgumentException e) {
+                    throw SlotDecoder.refusal(path, in, start, e);
+                }
+                element(in, value, map.values(), path);
             }
             map.endRow();
         };
     }
 
-    private void element(JsonScanner in, ValueDecoder decoder, Column column) {
+    private void element(JsonScanner in, ValueDecoder decoder, Column column, String path) {
         context.countElement();
         if (in.peek() == 'n') {
             in.skipValue();
             column.appendZero();
-        } else {
+            return;
+        }
+        int start = in.position();
+        try {
             decoder.read(in);
+        } catch (IllegalArgumentException e) {
+            throw SlotDecoder.refusal(path, in, start, e);
         }
     }
 

@@ -15,11 +15,16 @@ final class DecodeContext {
     /** How often one unknown field was seen. */
     static final class Counter {
         long count;
+        /** The reading that saw it last, and the count before that one. */
+        long reading;
+
+        long countBefore;
     }
 
     private final Rows rows;
     private final boolean rejectUnknownFields;
     private final Map<String, Counter> unknownFields = new HashMap<>();
+    private long reading;
     private int elements;
     private long bytesAtFirstCheck;
     private boolean sawLooseName;
@@ -31,7 +36,15 @@ final class DecodeContext {
     }
 
     void beginMessage() {
+        reading++;
         elements = 0;
+    }
+
+    /** Takes back the unknown fields of a message that is about to be read again. */
+    void forgetMessage() {
+        for (Counter counter : unknownFields.values()) {
+            if (counter.reading == reading) counter.count = counter.countBefore;
+        }
     }
 
     /** Counts a row or an element of the message, and refuses the message once it has grown too large. */
@@ -58,6 +71,8 @@ final class DecodeContext {
         Counter counter = unknownFields.computeIfAbsent(named ? name : "(others)", unused -> new Counter());
         return in -> {
             in.skipValue();
+            if (counter.reading != reading) counter.countBefore = counter.count;
+            counter.reading = reading;
             counter.count++;
         };
     }

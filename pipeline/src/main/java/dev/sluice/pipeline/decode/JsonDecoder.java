@@ -31,9 +31,9 @@ final class JsonDecoder implements Decoding.Decoder {
             read(message);
         } catch (BadMessageException e) {
             if (!context.startCheckingForExactNames()) throw e;
-            // A field such as _id may have taken the place of id. Looking ahead for that is slow, so it waits for a
-            // reason.
+            // A field such as _id may have taken the place of id. Looking ahead is slow, so it waits for a reason.
             rows.truncate(before);
+            context.forgetMessage();
             try {
                 read(message);
             } catch (BadMessageException again) {

@@ -15,6 +15,7 @@ import java.util.Map;
 final class NestedGroups {
     private final Block block;
     private final Map<String, List<Integer>> groups = new LinkedHashMap<>();
+    private final int[][] members;
 
     NestedGroups(Block block) {
         this.block = block;
@@ -25,6 +26,9 @@ final class NestedGroups {
                 groups.computeIfAbsent(name.substring(0, name.indexOf('.')), prefix -> new ArrayList<>())
                         .add(i);
         }
+        members = groups.values().stream()
+                .map(group -> group.stream().mapToInt(Integer::intValue).toArray())
+                .toArray(int[][]::new);
     }
 
     /** The indexes of each group's columns, by the group's name. */
@@ -34,9 +38,8 @@ final class NestedGroups {
 
     /** Checks the lengths in the row that is being appended, and pads the arrays that it left out. */
     void align(Slots slots, Rows rows) {
-        if (groups.isEmpty()) return;
-        for (List<Integer> group : groups.values()) {
-            int given = group.stream().filter(slots::isFilled).findFirst().orElse(-1);
+        for (int[] group : members) {
+            int given = firstFilled(slots, group);
             if (given < 0) continue;
             int length = length(given, rows.size());
             for (int member : group) {
@@ -50,8 +53,15 @@ final class NestedGroups {
         }
     }
 
+    private static int firstFilled(Slots slots, int[] group) {
+        for (int member : group) {
+            if (slots.isFilled(member)) return member;
+        }
+        return -1;
+    }
+
     private void pad(Slots slots, int member, int length) {
-        slots.claim(member);
+        slots.fill(member);
         for (int i = 0; i < length; i++) array(member).elements().appendZero();
         array(member).endRow();
     }

@@ -6,10 +6,10 @@ import dev.sluice.pipeline.json.Scalar;
 import dev.sluice.pipeline.json.Spelling;
 import dev.sluice.pipeline.json.TextIndex;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Hands each field of an object to its decoder. It learns the order of the fields, so that most need no look-up. */
@@ -18,10 +18,14 @@ final class ObjectDecoder {
     private static final int MAX_REMEMBERED = 4096;
 
     private static final class Field {
-        final String name;
         final ValueDecoder decoder;
-        /** The name that this field matches only by ignoring case and underscores, if so. */
-        final @Nullable String standsFor;
+        /** Which of the names it matches, or -1. */
+        final int index;
+        /** What reads it if it matches only by ignoring case and underscores, and another field matches exactly. */
+        final @Nullable ValueDecoder displaced;
+
+        /** Only such fields are linked to, or a message of a million names would leave a chain of them behind. */
+        boolean remembered;
 
         /** What leads up to its value: after the opening brace, and after another field's value. */
         @Nullable
@@ -33,24 +37,26 @@ final class ObjectDecoder {
         @Nullable
         Field next;
 
-        Field(String name, ValueDecoder decoder, @Nullable String standsFor) {
-            this.name = name;
+        Field(ValueDecoder decoder, int index, @Nullable ValueDecoder displaced) {
             this.decoder = decoder;
-            this.standsFor = standsFor;
+            this.index = index;
+            this.displaced = displaced;
         }
     }
 
-    private final String prefix;
+    private final Function<String, ValueDecoder> unknown;
     private final List<String> names;
     private final List<ValueDecoder> decoders;
     private final Names lookup;
     private final DecodeContext context;
     private final TextIndex seen = new TextIndex();
     private final List<Field> fields = new ArrayList<>();
+    private final BitSet exactlyNamed = new BitSet();
     private @Nullable Field first;
 
-    ObjectDecoder(String prefix, Map<String, ValueDecoder> decoders, DecodeContext context) {
-        this.prefix = prefix;
+    /** {@code unknown} gives the decoder of a field that matches none of the names. */
+    ObjectDecoder(Map<String, ValueDecoder> decoders, Function<String, ValueDecoder> unknown, DecodeContext context) {
+        this.unknown = unknown;
         this.context = context;
         this.decoders = List.copyOf(decoders.values());
         names = List.copyOf(decoders.keySet());
@@ -68,7 +74,7 @@ final class ObjectDecoder {
             int start = in.position();
             field = find(in);
             if (field.asFirst == null) field.asFirst = in.spelling(start);
-            first = field;
+            if (field.remembered) first = field;
         }
         do {
             field.decoder.read(in);
@@ -83,22 +89,22 @@ final class ObjectDecoder {
         if (!in.nextMember()) return null;
         Field field = find(in);
         if (field.asLater == null) field.asLater = in.spelling(start);
-        previous.next = field;
+        if (field.remembered) previous.next = field;
         return field;
     }
 
     private void readPreferringExactNames(JsonScanner in) {
         int start = in.position();
-        Set<String> present = new HashSet<>();
+        exactlyNamed.clear();
         for (boolean more = in.beginObject(); more; more = in.nextMember()) {
-            present.add(find(in).name);
+            Field field = find(in);
+            if (field.index >= 0 && field.displaced == null) exactlyNamed.set(field.index);
             in.skipValue();
         }
         in.rewind(start);
         for (boolean more = in.beginObject(); more; more = in.nextMember()) {
             Field field = find(in);
-            boolean displaced = field.standsFor != null && present.contains(field.standsFor);
-            (displaced ? context.unknownField(prefix + field.name) : field.decoder).read(in);
+            (field.displaced != null && exactlyNamed.get(field.index) ? field.displaced : field.decoder).read(in);
         }
     }
 
@@ -107,15 +113,16 @@ final class ObjectDecoder {
         int known = seen.get(key);
         if (known != TextIndex.ABSENT) return fields.get(known);
         Field field = match(key.toString());
-        if (fields.size() < MAX_REMEMBERED && seen.put(key, fields.size())) fields.add(field);
+        field.remembered = fields.size() < MAX_REMEMBERED && seen.put(key, fields.size());
+        if (field.remembered) fields.add(field);
         return field;
     }
 
     private Field match(String name) {
         int index = lookup.indexOf(name);
-        if (index < 0) return new Field(name, context.unknownField(prefix + name), null);
+        if (index < 0) return new Field(unknown.apply(name), index, null);
         boolean loose = !names.get(index).equals(name);
         if (loose) context.noteLooseName();
-        return new Field(name, decoders.get(index), loose ? names.get(index) : null);
+        return new Field(decoders.get(index), index, loose ? unknown.apply(name) : null);
     }
 }

@@ -10,6 +10,8 @@ import dev.sluice.pipeline.source.RefusedException;
 import org.jspecify.annotations.Nullable;
 
 record RecordDecoding<T extends Record>(Class<T> type, RecordMapper<T> mapper) implements Decoding {
+    private static final int MAX_SHOWN_LENGTH = 100;
+
     @Override
     public Decoder into(Rows rows) {
         RecordShape shape = RecordShape.of(type);
@@ -23,7 +25,7 @@ record RecordDecoding<T extends Record>(Class<T> type, RecordMapper<T> mapper) i
         var slots = Slots.ofRow(rows);
         var nested = new NestedGroups(block);
         return message -> {
-            @Nullable Object[] values = shape.values(map(message));
+            @Nullable Object[] values = map(message, shape);
             slots.begin();
             for (int i = 0; i < values.length; i++) {
                 int index = columnOfComponent[i];
@@ -32,8 +34,9 @@ record RecordDecoding<T extends Record>(Class<T> type, RecordMapper<T> mapper) i
                 slots.claim(index);
                 try {
                     column.append(values[i]);
-                } catch (IllegalArgumentException e) {
-                    throw new BadMessageException("column " + block.names().get(index) + ": " + e.getMessage(), e);
+                } catch (RuntimeException e) {
+                    // Reading a value can run the application's code too, as with a lazy Iterable.
+                    throw refusal(block.names().get(index), values[i], e);
                 }
             }
             nested.align(slots, rows);
@@ -42,9 +45,15 @@ record RecordDecoding<T extends Record>(Class<T> type, RecordMapper<T> mapper) i
         };
     }
 
-    private T map(Message message) {
+    private static BadMessageException refusal(String column, @Nullable Object value, RuntimeException cause) {
+        String text = value instanceof Iterable ? "[...]" : String.valueOf(value);
+        String shown = text.length() > MAX_SHOWN_LENGTH ? text.substring(0, MAX_SHOWN_LENGTH) + "..." : text;
+        return new BadMessageException("column " + column + ", value " + shown + ": " + cause.getMessage(), cause);
+    }
+
+    private @Nullable Object[] map(Message message, RecordShape shape) {
         try {
-            return requireNonNull(mapper.map(message), "it returned null");
+            return shape.values(requireNonNull(mapper.map(message), "it returned null"));
         } catch (Exception e) {
             throw new BadMessageException("the mapper refused it: " + e, e);
         }

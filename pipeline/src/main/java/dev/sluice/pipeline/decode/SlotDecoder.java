@@ -42,7 +42,7 @@ final class SlotDecoder implements ValueDecoder {
         }
         in.skipValue();
         if (nullable) slots.column(slot).appendZero();
-        else slots.appendDefault(slot);
+        else slots.leaveToDefault(slot);
     }
 
     static BadMessageException refusal(String column, JsonScanner in, int valueStart, IllegalArgumentException cause) {

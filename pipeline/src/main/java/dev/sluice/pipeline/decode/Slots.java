@@ -9,11 +9,12 @@ final class Slots {
     private final List<String> names;
     private final List<Column> columns;
     private final IntConsumer appendDefault;
-    /** The number of the object that last filled each slot, which saves clearing them. */
+    /** The number of the object that last filled each slot, which saves clearing them; negative if it gave a null. */
     private final long[] filledBy;
 
     private long object;
     private int filled;
+    private int nulls;
 
     static Slots ofRow(Rows rows) {
         return new Slots(rows.block().names(), rows.block().columns(), rows::appendDefault);
@@ -41,17 +42,35 @@ final class Slots {
     void begin() {
         object++;
         filled = 0;
+        nulls = 0;
+    }
+
+    /** A number that differs for each object. */
+    long object() {
+        return object;
     }
 
     /** Notes that the caller appends this slot's value. */
     void claim(int slot) {
-        if (isFilled(slot)) throw new BadMessageException("the message has two values for " + names.get(slot));
+        if (Math.abs(filledBy[slot]) == object) throw twoValues(names.get(slot));
+        fill(slot);
+    }
+
+    static BadMessageException twoValues(String name) {
+        return new BadMessageException("the message has two values for " + name);
+    }
+
+    /** Notes that the caller appends a value in place of this slot's default. */
+    void fill(int slot) {
         filledBy[slot] = object;
         filled++;
     }
 
-    void appendDefault(int slot) {
-        appendDefault.accept(slot);
+    /** Leaves a claimed slot to its default after all. */
+    void leaveToDefault(int slot) {
+        filledBy[slot] = -object;
+        filled--;
+        nulls++;
     }
 
     boolean isFilled(int slot) {
@@ -59,14 +78,14 @@ final class Slots {
     }
 
     boolean isEmpty() {
-        return filled == 0;
+        return filled == 0 && nulls == 0;
     }
 
-    /** Gives the slots that nobody claimed their defaults. */
+    /** Gives the slots that nobody filled their defaults. */
     void end() {
         if (filled == filledBy.length) return;
         for (int slot = 0; slot < filledBy.length; slot++) {
-            if (!isFilled(slot)) appendDefault(slot);
+            if (!isFilled(slot)) appendDefault.accept(slot);
         }
     }
 }

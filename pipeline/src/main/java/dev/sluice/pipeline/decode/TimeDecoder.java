@@ -38,11 +38,16 @@ abstract sealed class TimeDecoder extends ScalarDecoder {
             List.of(Unit.SECONDS, Unit.MILLISECONDS, Unit.MICROSECONDS, Unit.NANOSECONDS);
 
     private final @Nullable DateTimeFormatter format;
+    /** Whether the format reads a zone's name, such as CST. */
+    private final boolean readsZoneName;
+
     private final @Nullable Unit unit;
     private final TimeText text = new TimeText();
 
     private TimeDecoder(ColumnRule rule) {
         format = rule.format() == null ? null : formatter(rule.format());
+        readsZoneName =
+                rule.format() != null && rule.format().replaceAll("'[^']*'", "").matches(".*[zv].*");
         unit = rule.unit();
     }
 
@@ -65,7 +70,7 @@ abstract sealed class TimeDecoder extends ScalarDecoder {
 
     @Override
     final void append(Scalar value) {
-        if (format != null) {
+        if (format != null && !(unit != null && value.is(Scalar.Kind.NUMBER))) {
             appendFormatted(value.toString(), format);
         } else if (!value.is(Scalar.Kind.NUMBER) && text.parse(value)) {
             append(text.localSecond(), text.nano(), text.offsetSeconds());
@@ -135,6 +140,8 @@ abstract sealed class TimeDecoder extends ScalarDecoder {
             long localSecond = local.toEpochSecond(ZoneOffset.UTC);
             ZoneId zone = parsed.query(
                     parsed.isSupported(ChronoField.OFFSET_SECONDS) ? ZoneOffset::from : TemporalQueries.zone());
+            if (readsZoneName && zone != null && !zone.getRules().isFixedOffset())
+                throw new IllegalArgumentException("the zone's name can mean more than one offset");
             append(
                     localSecond,
                     local.get(ChronoField.NANO_OF_SECOND),

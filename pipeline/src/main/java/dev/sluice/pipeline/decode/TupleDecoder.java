@@ -36,7 +36,9 @@ final class TupleDecoder implements ValueDecoder {
                     new SlotDecoder(slots, i, elementPath, decoders.apply(i).of(columns.get(i), elementPath)));
             fields.put(labels.get(i), elements.getLast());
         }
-        byName = names.isEmpty() ? null : new ObjectDecoder(path + ".", fields, context);
+        byName = names.isEmpty()
+                ? null
+                : new ObjectDecoder(fields, name -> context.unknownField(path + "." + name), context);
     }
 
     @Override
