@@ -4,12 +4,16 @@ import dev.sluice.client.column.Block;
 import dev.sluice.client.column.Column;
 import dev.sluice.client.column.IntegerColumn;
 import dev.sluice.client.sql.Sql;
+import dev.sluice.client.sql.SqlToken;
 import dev.sluice.pipeline.decode.Rows;
 import dev.sluice.tables.Marker;
+import dev.sluice.tables.Table;
 import dev.sluice.tables.TableColumn;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -20,8 +24,13 @@ import java.util.StringJoiner;
  */
 final class WireRows {
     /** What {@link #with} relies on. */
-    static final Map<String, Object> SETTINGS =
-            Map.of("short_circuit_function_evaluation", "enable", "cast_keep_nullable", 0, "insert_null_as_default", 0);
+    static final Map<String, Object> SETTINGS = Map.ofEntries(
+            Map.entry("short_circuit_function_evaluation", "enable"),
+            Map.entry("cast_keep_nullable", 0),
+            Map.entry("insert_null_as_default", 0),
+            // The table has these types already.
+            Map.entry("allow_suspicious_low_cardinality_types", 1),
+            Map.entry("allow_suspicious_fixed_string_types", 1));
 
     private final List<String> plainNames = new ArrayList<>();
     private final List<Column> plainColumns = new ArrayList<>();
@@ -32,14 +41,15 @@ final class WireRows {
     WireRows(Rows rows) {
         for (TableColumn column : rows.table().columns()) {
             if (column.name().equals(Marker.COLUMN)) continue;
-            aliases.add(expression(rows, column) + " AS " + Sql.identifier(column.name()));
+            aliases.add(checked(rows, column, expression(rows, column)) + " AS " + Sql.identifier(column.name()));
         }
         // A block without columns has no rows either.
         if (columns.isEmpty()) send(mask(new BitSet(), rows.size()));
     }
 
     private String expression(Rows rows, TableColumn column) {
-        String computed = "CAST(" + column.expression() + ", " + Sql.string(column.type()) + ")";
+        String computed =
+                "CAST(" + forAliases(column.expression(), rows.table()) + ", " + Sql.string(column.type()) + ")";
         if (!column.isWritable()) return computed;
         BitSet defaulted = rows.defaulted(column);
         if (column.isComputed() && defaulted.cardinality() == rows.size()) return computed;
@@ -49,6 +59,59 @@ final class WireRows {
         return defaulted.isEmpty()
                 ? send(values)
                 : "if(" + send(mask(defaulted, rows.size())) + ", " + computed + ", " + send(values) + ")";
+    }
+
+    /** An expression of the table's, as it must be written after {@link #with}: {@code n.a} finds an alias only in quotes. */
+    static String forAliases(String expression, Table table) {
+        List<SqlToken> tokens = SqlToken.scan(expression);
+        var rewritten = new StringBuilder();
+        int copied = 0;
+        for (int first = 0; first < tokens.size(); first++) {
+            if (!tokens.get(first).isName()
+                    || (first > 0 && tokens.get(first - 1).isSymbol('.'))) continue;
+            var path = new StringBuilder(tokens.get(first).text());
+            for (int last = first + 2;
+                    last < tokens.size() && tokens.get(last - 1).isSymbol('.');
+                    last += 2) {
+                String name = path.append('.').append(tokens.get(last).text()).toString();
+                if (table.columns().stream().noneMatch(column -> column.name().equals(name))) continue;
+                rewritten.append(expression, copied, tokens.get(first).start()).append(Sql.identifier(name));
+                copied = tokens.get(last).end();
+                break;
+            }
+        }
+        return rewritten.append(expression, copied, expression.length()).toString();
+    }
+
+    /**
+     * Makes a default throw in the rows where it would leave the arrays of a Nested column unequally long. The table's own
+     * check names no row, whereas {@link Culprits} can find those in which an expression throws.
+     */
+    private static String checked(Rows rows, TableColumn column, String expression) {
+        String group = nestedGroup(column);
+        if (group.isEmpty() || !column.isComputed()) return expression;
+        Table table = rows.table();
+        List<TableColumn> members = table.columns().stream()
+                .filter(other -> nestedGroup(other).equals(group))
+                .toList();
+        // The others are measured against a member that reads none of them, since aliases must form no circle.
+        TableColumn measure = members.stream()
+                .filter(member -> Collections.disjoint(table.inputsOf(member.expression(), rows::isComputed), members))
+                .min(Comparator.comparing(TableColumn::isComputed))
+                .orElse(column);
+        if (measure.equals(column)) return expression;
+        String reason =
+                "the arrays " + measure.name() + " and " + column.name() + " of one Nested column differ in length";
+        return "arraySlice(%1$s, 1 + throwIf(materialize(length(%1$s)) != length(%2$s), %3$s))"
+                .formatted(expression, Sql.identifier(measure.name()), Sql.string(reason));
+    }
+
+    private static String nestedGroup(TableColumn column) {
+        boolean stored = !column.kind().equals("ALIAS") && !column.kind().equals("EPHEMERAL");
+        int dot = column.name().indexOf('.');
+        return stored && dot > 0 && column.type().startsWith("Array(")
+                ? column.name().substring(0, dot)
+                : "";
     }
 
     private String send(Column column) {
