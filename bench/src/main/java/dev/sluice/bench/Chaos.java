@@ -80,9 +80,10 @@ final class Chaos {
             String url = engine.url().replace(":" + engine.port(), ":" + proxy.port());
             try (var worker = new Worker(scratch.dir(), url, BATCH_WAIT);
                     Sender sender = Sender.start(worker.endpoint(), bets, 200, Duration.ofMillis(20))) {
+                List<Fault> kinds = List.of(Fault.values());
                 Map<Fault, Integer> counts = new TreeMap<>();
                 for (int i = 0; i < faults; i++) {
-                    Fault fault = Fault.values()[i < Fault.values().length ? i : random.nextInt(Fault.values().length)];
+                    Fault fault = kinds.get(i < kinds.size() ? i : random.nextInt(kinds.size()));
                     inject(fault, worker, engine, proxy, db);
                     counts.merge(fault, 1, Integer::sum);
                 }

@@ -1,13 +1,12 @@
 package dev.sluice.client;
 
-import java.util.Map;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.sluice.client.wire.FrameCodec;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,15 +29,18 @@ class ClientOptionsTest {
     }
 
     @ParameterizedTest
-@CsvSource({"localhost,", "127.0.0.1,", "[::1],", "'localhost,db', LZ4", "127.0.0.1.example, LZ4"})
-void autoCompressesUnlessEveryHostIsThisMachine(String hosts, FrameCodec expected) {
-assertThat(ClientOptions.parse("clickhouse://" + hosts, Map.of("compression", "auto")).compression()).isEqualTo(expected);
-}
+    @CsvSource({"localhost,", "127.0.0.1,", "[::1],", "'localhost,db', LZ4", "127.0.0.1.example, LZ4"})
+    void autoCompressesUnlessEveryHostIsThisMachine(String hosts, FrameCodec expected) {
+        assertThat(ClientOptions.parse("clickhouse://" + hosts, Map.of("compression", "auto"))
+                        .compression())
+                .isEqualTo(expected);
+    }
 
-@Test void readsEveryOption() {
-        assertThat(
-                        ClientOptions.parse(
-                                "clickhouses://h?compression=ZSTD&pool_size=2&connect_timeout=3&socket_timeout=4&acquire_timeout=5", Map.of("pool_size", "7")))
+    @Test
+    void readsEveryOption() {
+        assertThat(ClientOptions.parse(
+                        "clickhouses://h?compression=ZSTD&pool_size=2&connect_timeout=3&socket_timeout=4&acquire_timeout=5",
+                        Map.of("pool_size", "7")))
                 .isEqualTo(new ClientOptions(
                         List.of(new Endpoint("h", 9440)),
                         true,

@@ -37,8 +37,8 @@ record Attempt(
         /** All rows again, under the same token. */
         RESEND,
         /** As {@link #FIRST}, but the views may have rows already, and are reported as unverified. */
-RESTART,
-/** The rows of the table partitions that have none yet, under a new token. */
+        RESTART,
+        /** The rows of the table partitions that have none yet, under a new token. */
         REPAIR,
         /** No rows: every message goes to the dead letters as unsure. */
         SET_ASIDE

@@ -29,9 +29,9 @@ final class Culprits {
             "Constraint (`.+?`) for table (.+?)(?: \\([0-9a-f-]{36}\\))? is violated at row \\d+\\. Expression: (\\(.*?\\))\\. Column values",
             Pattern.DOTALL);
     /** Finding one takes some twenty queries. With more than this in a batch, it is the expression that needs mending. */
-private static final int MAX_THROWING_ROWS = 200;
+    private static final int MAX_THROWING_ROWS = 200;
 
-private static final String ROW = "_sluice_row";
+    private static final String ROW = "_sluice_row";
 
     private final Queries db;
     private final Rows rows;
@@ -64,7 +64,7 @@ private static final String ROW = "_sluice_row";
                 Stream.concat(wire.block().names().stream(), Stream.of(ROW)).toList(),
                 Stream.concat(wire.block().columns().stream(), Stream.of(numbers))
                         .toList());
-        select(ROW, "NOT ifNull(" + violation.group(3) + ", 0)", numbered)
+        select(ROW, "NOT ifNull(" + WireRows.forAliases(violation.group(3), rows.table()) + ", 0)", numbered)
                 .list(Integer.class)
                 .forEach(row -> found.put(row, reason));
     }
@@ -87,9 +87,10 @@ private static final String ROW = "_sluice_row";
         if (error.isEmpty()) return;
         int half = block.rows() / 2;
         if (found.size() == MAX_THROWING_ROWS) {
-throw new WaitException("a column's expression fails on over " + MAX_THROWING_ROWS + " rows of one batch: " + failure.message());
-}
-if (half == 0) {
+            throw new WaitException("a column's expression fails on over " + MAX_THROWING_ROWS + " rows of one batch: "
+                    + failure.message());
+        }
+        if (half == 0) {
             // The rest of the message quotes the statement.
             found.put(
                     firstRow,

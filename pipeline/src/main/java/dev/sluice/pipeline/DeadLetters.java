@@ -83,11 +83,13 @@ public final class DeadLetters {
         String tableName = table.toString();
         for (Verdict verdict : verdicts) {
             Place place = verdict.place();
-// As bytes, since a reason that was cut short may end in half a character, which a String column refuses.
+            // As bytes, since a reason that was cut short may end in half a character, which a String column refuses.
             block.append(
                     pipeline,
                     tableName,
-                    verdict.position().getBytes(UTF_8), verdict.unsure(), verdict.reason().getBytes(UTF_8),
+                    verdict.position().getBytes(UTF_8),
+                    verdict.unsure(),
+                    verdict.reason().getBytes(UTF_8),
                     verdict.message(),
                     key,
                     place.partition(),

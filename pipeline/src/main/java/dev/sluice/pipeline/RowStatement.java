@@ -48,7 +48,8 @@ record RowStatement(String sql, Block block, Map<String, Object> settings) {
      */
     static String partitionOf(Table table) {
         if (table.partitionKey().isEmpty()) return "toInt64(0)";
-        return "reinterpretAsInt64(sipHash64(formatRow('RowBinary', " + table.partitionKey() + ")))";
+        return "reinterpretAsInt64(sipHash64(formatRow('RowBinary', " + WireRows.forAliases(table.partitionKey(), table)
+                + ")))";
     }
 
     static String quoted(List<String> names) {

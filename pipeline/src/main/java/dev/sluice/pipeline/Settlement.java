@@ -90,12 +90,15 @@ final class Settlement {
                 Hashes.of(table.identity()),
                 table.hasMarker(),
                 Routing.of(batch.rows(), batches.decoding()));
-        boolean mayResend = kind == Kind.FIRST && guarantee == Guarantee.EXACTLY_ONCE
+        boolean mayResend = kind == Kind.FIRST
+                && guarantee == Guarantee.EXACTLY_ONCE
                 && (!table.hasMarker() || !table.views().isEmpty())
                 && Routing.isStableInViews(batch.rows());
         Windows windows =
                 mayResend ? reading().map(reading -> Windows.of(table, reading)).orElse(null) : null;
-        var attempt = new Attempt(kind, shipment.key,
+        var attempt = new Attempt(
+                kind,
+                shipment.key,
                 marker,
                 List.of(),
                 Marker.freshToken(marker),

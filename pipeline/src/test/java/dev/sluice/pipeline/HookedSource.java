@@ -1,14 +1,14 @@
 package dev.sluice.pipeline;
 
 import dev.sluice.pipeline.source.Checkpoint;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
 import dev.sluice.pipeline.source.Message;
 import dev.sluice.pipeline.source.Range;
 import dev.sluice.pipeline.source.Source;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 
 /** Passes every call on to a source, so that a test can override one. */
 class HookedSource implements Source {

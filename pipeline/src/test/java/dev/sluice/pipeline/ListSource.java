@@ -1,20 +1,21 @@
 package dev.sluice.pipeline;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.pipeline.source.Checkpoint;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import dev.sluice.pipeline.source.Message;
 import dev.sluice.pipeline.source.Range;
 import dev.sluice.pipeline.source.Source;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** A source in memory, as an application might write one. Its checkpoints outlive a pipeline, and partitions take turns. */
 class ListSource implements Source {
@@ -38,7 +39,8 @@ class ListSource implements Source {
     void add(int partitions, List<String> texts) {
         int first = messages.size();
         messages.addAll(IntStream.range(0, texts.size())
-                .mapToObj(i -> Message.of("p" + (first + i) % partitions, first + i, texts.get(i).getBytes(UTF_8)))
+                .mapToObj(i -> Message.of(
+                        "p" + (first + i) % partitions, first + i, texts.get(i).getBytes(UTF_8)))
                 .toList());
     }
 
@@ -76,8 +78,12 @@ class ListSource implements Source {
     @Override
     public void reread(Range range, Consumer<Message> reader) throws IOException {
         Checkpoint checkpoint = saved.get(range.partition());
-        assertThat(checkpoint == null ? 0 : checkpoint.offset()).as("acknowledged messages are never asked for").isLessThanOrEqualTo(range.from());
-        messages.stream().filter(message -> range.contains(message.partition(), message.offset())).forEach(reader);
+        assertThat(checkpoint == null ? 0 : checkpoint.offset())
+                .as("acknowledged messages are never asked for")
+                .isLessThanOrEqualTo(range.from());
+        messages.stream()
+                .filter(message -> range.contains(message.partition(), message.offset()))
+                .forEach(reader);
     }
 
     @Override

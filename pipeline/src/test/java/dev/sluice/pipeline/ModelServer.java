@@ -1,24 +1,24 @@
 package dev.sluice.pipeline;
 
+import dev.sluice.client.sql.TableName;
+import dev.sluice.tables.Marker;
+import dev.sluice.tables.Table;
+import dev.sluice.tables.TableColumn;
+import dev.sluice.tables.View;
+import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.tables.Marker;
 import java.util.Random;
 import java.util.Set;
-import java.util.function.Supplier;
-import dev.sluice.tables.Table;
-import dev.sluice.tables.TableColumn;
-import dev.sluice.client.sql.TableName;
 import java.util.TreeMap;
-import dev.sluice.tables.View;
-import java.time.ZoneOffset;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** A ClickHouse with one table, perhaps a view, a query log, and inserts that go on after their client has gone. */
 final class ModelServer {
@@ -46,7 +46,8 @@ final class ModelServer {
 
         void step() {
             visible = true;
-            Ending result = steps.isEmpty() ? new Ending.Finished() : steps.poll().get();
+            Ending result =
+                    steps.isEmpty() ? new Ending.Finished() : steps.poll().get();
             if (result == null) return;
             ending = result;
             running.remove(this);
@@ -77,7 +78,7 @@ final class ModelServer {
 
     int tooManyParts;
     int storageErrors;
-int timeouts;
+    int timeouts;
     int overflows;
     /** Whether a window overflowed between its proof and the resend that relied on it, which no client can prevent. */
     boolean raced;
@@ -130,13 +131,19 @@ int timeouts;
             if (rows.stream().anyMatch(row -> violates(row.id()))) return new Ending.Failed(469, CONSTRAINT_ERROR);
             return tooManyParts > 0 && tooManyParts-- > 0 ? new Ending.Failed(252, "Too many parts") : null;
         });
-        Collection<List<ModelTable.Row>> parts = rows.stream().collect(Collectors.groupingBy(ModelTable.Row::partition, TreeMap::new, Collectors.toList())).values();
+        Collection<List<ModelTable.Row>> parts = rows.stream()
+                .collect(Collectors.groupingBy(ModelTable.Row::partition, TreeMap::new, Collectors.toList()))
+                .values();
         // A view can have rows that its source lacks.
         boolean viewFirst = random.nextInt(4) == 0;
         if (!viewFirst) parts.forEach(part -> commit(insert, table, token, part));
         if (layout.view) {
-            String where = removed == Safeguard.TELLING_A_VIEWS_ERROR_FROM_A_REFUSAL ? "" : ": while pushing to view db.view";
-            if (!viewFirst) insert.steps.add(() -> viewErrors > 0 && viewErrors-- > 0 ? new Ending.Failed(469, "Constraint `c` for table db.rollup is violated" + where) : null);
+            String where =
+                    removed == Safeguard.TELLING_A_VIEWS_ERROR_FROM_A_REFUSAL ? "" : ": while pushing to view db.view";
+            if (!viewFirst)
+                insert.steps.add(() -> viewErrors > 0 && viewErrors-- > 0
+                        ? new Ending.Failed(469, "Constraint `c` for table db.rollup is violated" + where)
+                        : null);
             parts.forEach(part -> commit(insert, rollup, token + revision, part));
         }
         if (viewFirst) parts.forEach(part -> commit(insert, table, token, part));
@@ -144,29 +151,40 @@ int timeouts;
 
     private void commit(Running insert, ModelTable into, String token, List<ModelTable.Row> part) {
         insert.steps.add(() -> {
-            if (timeouts > 0 && random.nextInt(4) == 0 && timeouts-- > 0) return new Ending.Failed(159, "Timeout exceeded");
-if (storageErrors == 0 || random.nextBoolean()) {
+            if (timeouts > 0 && random.nextInt(4) == 0 && timeouts-- > 0)
+                return new Ending.Failed(159, "Timeout exceeded");
+            if (storageErrors == 0 || random.nextBoolean()) {
                 into.commit(token, part);
                 return null;
             }
             storageErrors--;
             into.logToken(token, part);
-            return new Ending.Failed(removed == Safeguard.TRUSTING_NO_TOKEN_AFTER_A_STORAGE_ERROR ? 241 : 1001, "No space left on device");
+            return new Ending.Failed(
+                    removed == Safeguard.TRUSTING_NO_TOKEN_AFTER_A_STORAGE_ERROR ? 241 : 1001,
+                    "No space left on device");
         });
     }
 
     Table describe() {
-        boolean hidden = removed == Safeguard.NOTICING_A_COMPUTED_KEY ? layout.key.contains("now") : removed == Safeguard.NOTICING_A_COMPUTED_VERSION && layout.engine.contains("now");
+        boolean hidden = removed == Safeguard.NOTICING_A_COMPUTED_KEY
+                ? layout.key.contains("now")
+                : removed == Safeguard.NOTICING_A_COMPUTED_VERSION && layout.engine.contains("now");
         List<TableColumn> columns = new ArrayList<>(List.of(
                 new TableColumn("id", "UInt32", "", "", false),
                 new TableColumn("p", "UInt8", "", "", false),
                 new TableColumn("v", narrowed ? "UInt8" : "UInt16", "", "", false),
                 new TableColumn("now", "DateTime", "DEFAULT", "now()", !hidden)));
         if (marker || removed == Safeguard.NOTICING_A_LATE_MARKER) {
-            columns.add(new TableColumn(Marker.COLUMN, "UInt64", "MATERIALIZED", "extract(token, '^sluice-([0-9]+)')", true));
+            columns.add(new TableColumn(
+                    Marker.COLUMN, "UInt64", "MATERIALIZED", "extract(token, '^sluice-([0-9]+)')", true));
         }
         String revision = "" + (removed == Safeguard.NOTICING_A_CHANGED_VIEW ? 0 : viewRevision);
-        var view = new View(new TableName("db", "view"), revision, "SELECT id FROM t", false, describe(ROLLUP, "MergeTree", "", List.of(), List.of()));
+        var view = new View(
+                new TableName("db", "view"),
+                revision,
+                "SELECT id FROM t",
+                false,
+                describe(ROLLUP, "MergeTree", "", List.of(), List.of()));
         return describe(TABLE, layout.engine, layout.key, columns, layout.view ? List.of(view) : List.of());
     }
 

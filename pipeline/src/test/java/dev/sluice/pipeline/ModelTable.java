@@ -56,7 +56,9 @@ final class ModelTable {
     }
 
     List<Row> everStored(long id) {
-        return Stream.concat(rows.stream(), deleted.stream()).filter(row -> row.id == id).toList();
+        return Stream.concat(rows.stream(), deleted.stream())
+                .filter(row -> row.id == id)
+                .toList();
     }
 
     private void push(String entry) {

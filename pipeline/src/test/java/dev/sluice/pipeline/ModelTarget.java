@@ -1,22 +1,24 @@
 package dev.sluice.pipeline;
 
-import java.util.stream.Collectors;
+import static java.util.stream.Collectors.toSet;
+
 import dev.sluice.client.ConnectionException;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.stream.IntStream;
+import dev.sluice.client.ServerException;
 import dev.sluice.client.column.IntegerColumn;
+import dev.sluice.client.sql.TableName;
+import dev.sluice.pipeline.decode.Rows;
+import dev.sluice.tables.Table;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.pipeline.decode.Rows;
-import dev.sluice.client.ServerException;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import dev.sluice.tables.Table;
-import dev.sluice.client.sql.TableName;
-import static java.util.stream.Collectors.toSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A worker's connections to the model. A fault can strike before and after each call, and within each insert. */
 final class ModelTarget implements Target {
@@ -64,9 +66,13 @@ final class ModelTarget implements Target {
     public Optional<Windows.Reading> read(List<TableName> tables) {
         return call(() -> {
             overflowsAtProof = server.overflows;
-            Map<TableName, Long> counters = Map.of(ModelServer.TABLE, server.table.highestBlock, ModelServer.ROLLUP, server.rollup.highestBlock);
+            Map<TableName, Long> counters = Map.of(
+                    ModelServer.TABLE, server.table.highestBlock, ModelServer.ROLLUP, server.rollup.highestBlock);
             long uptimeSeconds = (server.now - (removed == Safeguard.NOTICING_A_RESTART ? 0 : server.startedAt)) / 1000;
-            return Optional.of(new Windows.Reading(server.now, server.now - 1000 * uptimeSeconds, removed == Safeguard.PROVING_THE_WINDOWS ? Map.of() : counters));
+            return Optional.of(new Windows.Reading(
+                    server.now,
+                    server.now - 1000 * uptimeSeconds,
+                    removed == Safeguard.PROVING_THE_WINDOWS ? Map.of() : counters));
         });
     }
 
@@ -77,26 +83,36 @@ final class ModelTarget implements Target {
         long marker = server.marker ? markerOf(attempt) : 0;
         String token = removed == Safeguard.A_FRESH_TOKEN_FOR_A_REPAIR ? "sluice-" + attempt.marker() : attempt.token();
         int revision = server.viewRevision;
-        return open(attempt.queryId(), insert -> {
-            List<ModelTable.Row> block = IntStream.range(0, rows.size())
-                    .mapToObj(row -> new ModelTable.Row(value(rows, "id", row), server.layout.partition(value(rows, "p", row), server.now), marker))
-                    .filter(row -> removed == Safeguard.SKIPPING_LANDED_PARTITIONS || !skipped.contains(row.partition()))
-                    .toList();
-            server.write(insert, token, block, revision);
-            // Each step first notes whether the proof that the resend rests on has been overtaken.
-            for (int i = insert.steps.size(); i > 0; i--) {
-                Supplier<Ending> next = insert.steps.poll();
-                insert.steps.add(() -> {
-                    server.raced |= resend && server.overflows != overflowsAtProof;
-                    return next.get();
-                });
-            }
-        }, () -> lateLetters.run());
+        return open(
+                attempt.queryId(),
+                insert -> {
+                    List<ModelTable.Row> block = IntStream.range(0, rows.size())
+                            .mapToObj(row -> new ModelTable.Row(
+                                    value(rows, "id", row),
+                                    server.layout.partition(value(rows, "p", row), server.now),
+                                    marker))
+                            .filter(row -> removed == Safeguard.SKIPPING_LANDED_PARTITIONS
+                                    || !skipped.contains(row.partition()))
+                            .toList();
+                    server.write(insert, token, block, revision);
+                    // Each step first notes whether the proof that the resend rests on has been overtaken.
+                    for (int i = insert.steps.size(); i > 0; i--) {
+                        Supplier<Ending> next = insert.steps.poll();
+                        insert.steps.add(() -> {
+                            server.raced |= resend && server.overflows != overflowsAtProof;
+                            return next.get();
+                        });
+                    }
+                },
+                () -> lateLetters.run());
     }
 
     private long markerOf(Attempt attempt) {
-        if (removed == Safeguard.MARKING_A_RESEND_APART) return Long.parseLong(attempt.token().split("-", -1)[1]);
-        return removed == Safeguard.A_FRESH_ID_FOR_A_SHARE && attempt.kind() != Attempt.Kind.RESEND ? attempt.key() : attempt.marker();
+        if (removed == Safeguard.MARKING_A_RESEND_APART)
+            return Long.parseLong(attempt.token().split("-", -1)[1]);
+        return removed == Safeguard.A_FRESH_ID_FOR_A_SHARE && attempt.kind() != Attempt.Kind.RESEND
+                ? attempt.key()
+                : attempt.marker();
     }
 
     private static long value(Rows rows, String column, int row) {
@@ -106,13 +122,19 @@ final class ModelTarget implements Target {
     @Override
     public OpenInsert openLetters(Attempt attempt, List<Verdict> verdicts, Duration limit) {
         step();
-        Runnable store = () -> verdicts.forEach(verdict -> server.letters.add(new ModelServer.Letter(attempt.key(), verdict.place(), verdict.unsure())));
-        boolean late = removed == Safeguard.DEAD_LETTERS_BEFORE_ROWS && attempt.kind() == Attempt.Kind.FIRST && attempt.rows() > 0;
+        Runnable store = () -> verdicts.forEach(verdict ->
+                server.letters.add(new ModelServer.Letter(attempt.key(), verdict.place(), verdict.unsure())));
+        boolean late = removed == Safeguard.DEAD_LETTERS_BEFORE_ROWS
+                && attempt.kind() == Attempt.Kind.FIRST
+                && attempt.rows() > 0;
         if (late) lateLetters = store;
-        return open(attempt.lettersQueryId(), insert -> insert.steps.add(() -> {
-            if (!late) store.run();
-            return null;
-        }), () -> {});
+        return open(
+                attempt.lettersQueryId(),
+                insert -> insert.steps.add(() -> {
+                    if (!late) store.run();
+                    return null;
+                }),
+                () -> {});
     }
 
     private OpenInsert open(String queryId, Consumer<ModelServer.Running> deliverRows, Runnable afterwards) {
@@ -127,7 +149,8 @@ final class ModelTarget implements Target {
                 for (step(); insert.ending == null; step()) {
                     if (insert.ending == null) insert.step();
                 }
-                if (insert.ending instanceof Ending.Failed failure) throw new ServerException(failure.code(), failure.message(), queryId);
+                if (insert.ending instanceof Ending.Failed failure)
+                    throw new ServerException(failure.code(), failure.message(), queryId);
                 afterwards.run();
             }
 
@@ -141,7 +164,8 @@ final class ModelTarget implements Target {
 
     @Override
     public boolean isRunning(String queryId) {
-        return call(() -> removed != Safeguard.WAITING_FOR_THE_LAST_TRY && server.running.stream().anyMatch(insert -> insert.visible && insert.queryId.equals(queryId)));
+        return call(() -> removed != Safeguard.WAITING_FOR_THE_LAST_TRY
+                && server.running.stream().anyMatch(insert -> insert.visible && insert.queryId.equals(queryId)));
     }
 
     @Override
@@ -163,7 +187,10 @@ final class ModelTarget implements Target {
         return call(() -> {
             Map<Long, Landed> landed = new LinkedHashMap<>();
             for (long id : ids) {
-                List<Long> partitions = server.table.rows.stream().filter(row -> row.marker() == id).map(ModelTable.Row::partition).toList();
+                List<Long> partitions = server.table.rows.stream()
+                        .filter(row -> row.marker() == id)
+                        .map(ModelTable.Row::partition)
+                        .toList();
                 if (!partitions.isEmpty()) landed.put(id, new Landed(Set.copyOf(partitions), partitions.size()));
             }
             return landed;
@@ -173,14 +200,16 @@ final class ModelTarget implements Target {
     @Override
     public Map<Integer, String> culprits(Rows rows, Ending.Failed failure) {
         return call(() -> IntStream.range(0, rows.size())
-                .filter(row -> failure.message().startsWith(ModelServer.CONSTRAINT_ERROR) && server.violates(value(rows, "id", row)))
+                .filter(row -> failure.message().startsWith(ModelServer.CONSTRAINT_ERROR)
+                        && server.violates(value(rows, "id", row)))
                 .boxed()
                 .collect(Collectors.toMap(row -> row, row -> "violates the constraint")));
     }
 
     @Override
     public void reportUnverified(Table table, long key, List<Long> ids) {
-        call(() -> removed != Safeguard.REPORTING_UNVERIFIED_VIEWS && (server.unverified.add(key) | server.unverified.addAll(ids)));
+        List<Long> reported = Stream.concat(Stream.of(key), ids.stream()).toList();
+        call(() -> removed != Safeguard.REPORTING_UNVERIFIED_VIEWS && server.unverified.addAll(reported));
     }
 
     @Override

@@ -1,24 +1,25 @@
 package dev.sluice.pipeline;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.function.BooleanSupplier;
-import dev.sluice.pipeline.source.Checkpoint;
-import dev.sluice.client.ClickHouse;
-import dev.sluice.embedded.ClickHouseExtension;
-import java.util.concurrent.CompletableFuture;
-import dev.sluice.tables.Doctor;
-import java.time.Duration;
-import dev.sluice.embedded.Engine;
-import org.junit.jupiter.api.extension.ExtendWith;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.sluice.pipeline.source.Source;
-import dev.sluice.client.sql.TableName;
-import dev.sluice.embedded.TestDatabase;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.client.ClickHouse;
+import dev.sluice.client.sql.TableName;
+import dev.sluice.embedded.ClickHouseExtension;
+import dev.sluice.embedded.Engine;
+import dev.sluice.embedded.TestDatabase;
+import dev.sluice.pipeline.source.Checkpoint;
+import dev.sluice.pipeline.source.Source;
+import dev.sluice.tables.Doctor;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A database of its own on the real engine, and the steps that the tests of whole pipelines share. */
 @ExtendWith(ClickHouseExtension.class)
@@ -84,7 +85,9 @@ abstract class OnServer {
 
     /** Messages with the ids from 0, spread over some table partitions. */
     static List<String> rows(int count, int partitions) {
-        return IntStream.range(0, count).mapToObj(id -> "{\"id\":" + id + ",\"p\":" + id % partitions + "}").toList();
+        return IntStream.range(0, count)
+                .mapToObj(id -> "{\"id\":" + id + ",\"p\":" + id % partitions + "}")
+                .toList();
     }
 
     /** Leaves a batch that is stored but not acknowledged, and that the query log knows nothing of. */

@@ -1,31 +1,33 @@
 package dev.sluice.pipeline;
 
-import dev.sluice.pipeline.source.Checkpoint;
-import dev.sluice.client.ClickHouse;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.sluice.embedded.FaultProxy;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Set;
-import dev.sluice.client.sql.TableName;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.client.ClickHouse;
+import dev.sluice.client.sql.TableName;
+import dev.sluice.embedded.FaultProxy;
 import dev.sluice.embedded.FaultProxy.Direction;
 import dev.sluice.embedded.FaultProxy.Fault;
+import dev.sluice.pipeline.source.Checkpoint;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The server, or the way to it, fails under a worker that stays alive. */
 class OutageTest extends OnServer {
     private static final String INSERT = "`t` (";
-    private static final String ROLLUP = "CREATE TABLE rollup (p UInt32, total AggregateFunction(sum, UInt32)) ENGINE = AggregatingMergeTree ORDER BY p";
-    private static final String VIEW = "CREATE MATERIALIZED VIEW v TO rollup AS SELECT p, sumState(id) AS total FROM t %s GROUP BY p";
+    private static final String ROLLUP =
+            "CREATE TABLE rollup (p UInt32, total AggregateFunction(sum, UInt32)) ENGINE = AggregatingMergeTree ORDER BY p";
+    private static final String VIEW =
+            "CREATE MATERIALIZED VIEW v TO rollup AS SELECT p, sumState(id) AS total FROM t %s GROUP BY p";
 
     @ParameterizedTest
     @EnumSource(Direction.class)
@@ -37,8 +39,8 @@ class OutageTest extends OnServer {
     @ParameterizedTest
     @EnumSource(Direction.class)
     void aCutAtEachByteOfAnInsertStoresEveryRowOnce(Direction direction) throws Exception {
-// The reply is mostly one long list of profile events.
-cutEvery(direction == Direction.TO_SERVER ? 1 : 13, direction);
+        // The reply is mostly one long list of profile events.
+        cutEvery(direction == Direction.TO_SERVER ? 1 : 13, direction);
     }
 
     /** Delivers one batch for each cut, until a cut lies past the insert's end. */
@@ -109,11 +111,13 @@ cutEvery(direction == Direction.TO_SERVER ? 1 : 13, direction);
         CompletableFuture<Summary> running = startWithThrowingView(pipeline);
         awaitPause(pipeline);
 
-        db.execute("INSERT INTO t SELECT 1000, 1000 + number FROM numbers(60) SETTINGS insert_deduplication_token = 'others'");
+        db.execute(
+                "INSERT INTO t SELECT 1000, 1000 + number FROM numbers(60) SETTINGS insert_deduplication_token = 'others'");
 
         assertThat(running.join().unverifiedViews()).containsExactly(new TableName(database.name(), "v"));
         assertThat(ids().stream().filter(id -> id < 1000)).isEqualTo(upTo(10));
-        assertThat(number("SELECT count() FROM t WHERE _sluice_batch IN (SELECT marker FROM sluice_unverified_views)")).isEqualTo(10);
+        assertThat(number("SELECT count() FROM t WHERE _sluice_batch IN (SELECT marker FROM sluice_unverified_views)"))
+                .isEqualTo(10);
     }
 
     private CompletableFuture<Summary> startWithThrowingView(Pipeline pipeline) {
@@ -138,23 +142,27 @@ cutEvery(direction == Direction.TO_SERVER ? 1 : 13, direction);
     @Test
     void theServersMemoryLimitIsAWaitAndNoDeadLetter() throws InterruptedException {
         // The server refuses to allocate a terabyte for the batch.
-        createSafe("(id UInt32, p UInt32, size UInt64 MATERIALIZED length(repeat(repeat('x', 1000000), 900 + id % 2))) ENGINE = MergeTree ORDER BY id");
+        createSafe(
+                "(id UInt32, p UInt32, size UInt64 MATERIALIZED length(repeat(repeat('x', 1000000), 900 + id % 2))) ENGINE = MergeTree ORDER BY id");
         waitsOut("code 241", "ALTER TABLE t MODIFY COLUMN size UInt64 MATERIALIZED 0", 1000);
     }
 
     @Test
-void anExpressionThatFailsOnMostRowsIsTheTablesFault() throws InterruptedException {
-createSafe("(id UInt32, p UInt32, ratio UInt32 MATERIALIZED intDiv(1, id - id)) ENGINE = MergeTree ORDER BY id");
-waitsOut("Division by zero", "ALTER TABLE t MODIFY COLUMN ratio UInt32 MATERIALIZED 0", 300);
-}
+    void anExpressionThatFailsOnMostRowsIsTheTablesFault() throws InterruptedException {
+        createSafe(
+                "(id UInt32, p UInt32, ratio UInt32 MATERIALIZED intDiv(1, id - id)) ENGINE = MergeTree ORDER BY id");
+        waitsOut("Division by zero", "ALTER TABLE t MODIFY COLUMN ratio UInt32 MATERIALIZED 0", 300);
+    }
 
-private void waitsOut(String reason, String mend, int count) throws InterruptedException {
+    private void waitsOut(String reason, String mend, int count) throws InterruptedException {
         Pipeline pipeline = pipeline().build();
-        CompletableFuture<Summary> running = start(pipeline, ListSource.of(rows(count, 3))); assertThat(awaitPause(pipeline)).contains(reason);
+        CompletableFuture<Summary> running = start(pipeline, ListSource.of(rows(count, 3)));
+        assertThat(awaitPause(pipeline)).contains(reason);
         db.execute(mend);
 
         assertThat(running.join().deadLetters()).isZero();
-        assertThat(db.query("SELECT id FROM t WHERE p < 3 ORDER BY id").list(Integer.class)).isEqualTo(upTo(count));
+        assertThat(db.query("SELECT id FROM t WHERE p < 3 ORDER BY id").list(Integer.class))
+                .isEqualTo(upTo(count));
     }
 
     @Test
@@ -168,7 +176,10 @@ private void waitsOut(String reason, String mend, int count) throws InterruptedE
                 engine.kill();
             }
         };
-        assertThatThrownBy(() -> pipeline().giveUpAfter(Duration.ofMillis(200)).build().run(dying)).isInstanceOf(GaveUpException.class).hasMessageContaining("cannot connect");
+        assertThatThrownBy(() ->
+                        pipeline().giveUpAfter(Duration.ofMillis(200)).build().run(dying))
+                .isInstanceOf(GaveUpException.class)
+                .hasMessageContaining("cannot connect");
         engine.restart();
 
         load(source);

@@ -1,27 +1,28 @@
 package dev.sluice.pipeline;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.math.BigDecimal;
-import dev.sluice.client.ClickHouse;
-import java.util.concurrent.CompletableFuture;
-import dev.sluice.pipeline.decode.Decoding;
-import java.time.Duration;
-import dev.sluice.embedded.Engine;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.time.Instant;
-import java.util.List;
-import dev.sluice.pipeline.source.Message;
-import java.nio.file.Path;
-import dev.sluice.pipeline.source.RefusedException;
-import dev.sluice.pipeline.source.Source;
-import dev.sluice.client.sql.Sql;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
+
+import dev.sluice.client.ClickHouse;
+import dev.sluice.client.sql.Sql;
+import dev.sluice.embedded.Engine;
+import dev.sluice.pipeline.decode.Decoding;
+import dev.sluice.pipeline.source.Message;
+import dev.sluice.pipeline.source.RefusedException;
+import dev.sluice.pipeline.source.Source;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Pipelines on a healthy server. */
 class PipelineTest extends OnServer {
@@ -29,18 +30,25 @@ class PipelineTest extends OnServer {
 
     @Test
     void aCustomSourceFeedsATypedMapper() throws InterruptedException {
-        createSafe("(bet_id UInt64, amount Decimal(9, 2), placed_at DateTime, note String DEFAULT 'none') ENGINE = MergeTree ORDER BY bet_id");
+        createSafe(
+                "(bet_id UInt64, amount Decimal(9, 2), placed_at DateTime, note String DEFAULT 'none') ENGINE = MergeTree ORDER BY bet_id");
         var source = new ListSource();
         source.add(3, List.of("1;5.25;vip", "2;7", "three;1", "4;0.001"));
         Decoding decoding = Decoding.records(Bet.class, message -> {
             String[] fields = message.text().split(";", -1);
-            return new Bet(Long.parseLong(fields[0]), new BigDecimal(fields[1]), Instant.EPOCH, fields.length > 2 ? fields[2] : null);
+            return new Bet(
+                    Long.parseLong(fields[0]),
+                    new BigDecimal(fields[1]),
+                    Instant.EPOCH,
+                    fields.length > 2 ? fields[2] : null);
         });
 
         Summary summary = pipeline().decoding(decoding).build().run(source);
 
         assertThat(db.query("SELECT * FROM t ORDER BY bet_id").list(Bet.class))
-                .containsExactly(new Bet(1, new BigDecimal("5.25"), Instant.EPOCH, "vip"), new Bet(2, new BigDecimal("7.00"), Instant.EPOCH, "none"));
+                .containsExactly(
+                        new Bet(1, new BigDecimal("5.25"), Instant.EPOCH, "vip"),
+                        new Bet(2, new BigDecimal("7.00"), Instant.EPOCH, "none"));
         assertThat(deadLetters()).extracting(DeadLetter::position).containsExactlyInAnyOrder("p2@2", "p0@3");
         assertThat(summary.batches()).as("one insert for all source partitions").isOne();
         assertThat(pipeline().decoding(decoding).build().run(source).rows()).isZero();
@@ -50,8 +58,12 @@ class PipelineTest extends OnServer {
     void anInstantIsKeptWhateverTheServersZone(@TempDir Path dir) throws InterruptedException {
         try (Engine tokyo = Engine.builder(dir).timeZone("Asia/Tokyo").start();
                 ClickHouse there = ClickHouse.connect(tokyo.url())) {
-            there.execute("CREATE TABLE t (at DateTime64(6)) ENGINE = MergeTree ORDER BY at SETTINGS non_replicated_deduplication_window = 9");
-            pipeline(there).build().run(ListSource.of("{\"at\":\"2025-03-01T10:00:00.123456Z\"}", "{\"at\":\"2025-03-01 19:00:00.123456\"}"));
+            there.execute(
+                    "CREATE TABLE t (at DateTime64(6)) ENGINE = MergeTree ORDER BY at SETTINGS non_replicated_deduplication_window = 9");
+            pipeline(there)
+                    .build()
+                    .run(ListSource.of(
+                            "{\"at\":\"2025-03-01T10:00:00.123456Z\"}", "{\"at\":\"2025-03-01 19:00:00.123456\"}"));
             Instant expected = Instant.parse("2025-03-01T10:00:00.123456Z");
             assertThat(there.query("SELECT at FROM t").list(Instant.class)).containsExactly(expected, expected);
         }
@@ -77,7 +89,9 @@ class PipelineTest extends OnServer {
         createSafe(PARTITIONED);
         var source = ListSource.of("{\"id\":0}");
         source.setEndless(true);
-        Pipeline pipeline = pipeline().batch(new BatchLimits(100, 1 << 20, Duration.ofMillis(10))).build();
+        Pipeline pipeline = pipeline()
+                .batch(new BatchLimits(100, 1 << 20, Duration.ofMillis(10)))
+                .build();
         CompletableFuture<Summary> running = start(pipeline, source);
         await(() -> pipeline.summary().rows() == 1);
 
@@ -87,34 +101,50 @@ class PipelineTest extends OnServer {
         pipeline.stop();
 
         assertThat(running.join().unknownFields()).isEmpty();
-        assertThat(db.query("SELECT country FROM t ORDER BY id").list(String.class)).containsExactly("unknown", "MT");
+        assertThat(db.query("SELECT country FROM t ORDER BY id").list(String.class))
+                .containsExactly("unknown", "MT");
     }
 
     @Test
     void everyRowThatBreaksAConstraintIsADeadLetterAfterFewInserts() throws InterruptedException {
-        createSafe("(id UInt32, p UInt32, twice UInt32 MATERIALIZED id * 2, CONSTRAINT `a, b` CHECK twice % 20 != 0, CONSTRAINT small CHECK id < 990) ENGINE = MergeTree PARTITION BY p ORDER BY id");
+        createSafe(
+                "(id UInt32, p UInt32, twice UInt32 MATERIALIZED id * 2, CONSTRAINT `a, b` CHECK twice % 20 != 0, `n.a` Array(UInt32) DEFAULT [id], CONSTRAINT small CHECK n.a[1] < 990) ENGINE = MergeTree PARTITION BY p ORDER BY id");
 
         Summary summary = load(ListSource.of(rows(1000, 3)));
 
-        assertThat(ids()).isEqualTo(upTo(990).stream().filter(id -> id % 10 != 0).toList());
-        assertThat(deadLetters()).hasSize(109).noneMatch(DeadLetter::unsure).allMatch(letter -> letter.reason().contains("constraint"));
+        assertThat(ids())
+                .isEqualTo(upTo(990).stream().filter(id -> id % 10 != 0).toList());
+        assertThat(deadLetters())
+                .hasSize(109)
+                .noneMatch(DeadLetter::unsure)
+                .allMatch(letter -> letter.reason().contains("constraint"));
         assertThat(summary.rows()).isEqualTo(891);
         db.execute("SYSTEM FLUSH LOGS query_log");
-        assertThat(number("SELECT count() FROM system.query_log WHERE exception_code = 469 AND current_database = currentDatabase()")).isEqualTo(2);
+        assertThat(
+                        number(
+                                "SELECT count() FROM system.query_log WHERE exception_code = 469 AND current_database = currentDatabase()"))
+                .isEqualTo(2);
     }
 
     @Test
     void aRowOnWhichAnExpressionThrowsIsADeadLetter() throws InterruptedException {
-        createSafe("(id UInt32, text String, parsed UInt32 MATERIALIZED toUInt32(text)) ENGINE = MergeTree ORDER BY id");
+        createSafe(
+                "(id UInt32, text String, parsed UInt32 MATERIALIZED toUInt32(text)) ENGINE = MergeTree ORDER BY id");
         db.execute("CREATE MATERIALIZED VIEW v ENGINE = MergeTree ORDER BY id AS SELECT id FROM t");
         fix();
         String posingAsAView = "while pushing to view";
 
-        load(ListSource.of(upTo(50).stream().map(id -> "{\"id\":%d,\"text\":\"%s\"}".formatted(id, id == 7 ? "seven" : id == 30 ? posingAsAView : "1")).toList()));
+        load(ListSource.of(upTo(50).stream()
+                .map(id ->
+                        "{\"id\":%d,\"text\":\"%s\"}".formatted(id, id == 7 ? "seven" : id == 30 ? posingAsAView : "1"))
+                .toList()));
 
         assertThat(ids()).hasSize(48).doesNotContain(7, 30).doesNotHaveDuplicates();
         assertThat(number("SELECT count() FROM v")).isEqualTo(48);
-        assertThat(deadLetters()).hasSize(2).noneMatch(DeadLetter::unsure).anyMatch(letter -> letter.reason().contains("'seven'"));
+        assertThat(deadLetters())
+                .hasSize(2)
+                .noneMatch(DeadLetter::unsure)
+                .anyMatch(letter -> letter.reason().contains("'seven'"));
     }
 
     @Test
@@ -125,19 +155,25 @@ class PipelineTest extends OnServer {
             @Override
             public Message next(Duration wait) throws IOException, InterruptedException {
                 Message message = super.next(wait);
-                return message == null || message.length() > 0 ? message : Message.of(message.partition(), message.offset(), latin1);
+                return message == null || message.length() > 0
+                        ? message
+                        : Message.of(message.partition(), message.offset(), latin1);
             }
         };
 
         // One of the two long reasons is cut in the middle of a character.
         assertThat(load(source).deadLetters()).isEqualTo(3);
-        assertThat(db.query("SELECT message FROM sluice_dead_letters WHERE source_offset = 0").one(byte[].class)).isEqualTo(latin1);
+        assertThat(db.query("SELECT message FROM sluice_dead_letters WHERE source_offset = 0")
+                        .one(byte[].class))
+                .isEqualTo(latin1);
     }
 
     @Test
     void aTableThatWouldDoubleARetryIsRefusedWithItsFix() throws InterruptedException {
         db.execute("CREATE TABLE t " + PARTITIONED);
-        assertThatThrownBy(() -> load(ListSource.of(rows(3, 1)))).isInstanceOf(RefusedException.class).hasMessageContaining("sluice doctor --fix " + database.name() + ".t");
+        assertThatThrownBy(() -> load(ListSource.of(rows(3, 1))))
+                .isInstanceOf(RefusedException.class)
+                .hasMessageContaining("sluice doctor --fix " + database.name() + ".t");
         assertThat(ids()).isEmpty();
 
         pipeline().guarantee(Guarantee.AT_LEAST_ONCE).build().run(ListSource.of(rows(3, 1)));
@@ -147,8 +183,11 @@ class PipelineTest extends OnServer {
     @Test
     void aDistributedTableIsRefused() {
         db.execute("CREATE TABLE local " + PARTITIONED);
-        db.execute("CREATE TABLE t AS remote('127.0.0.1:%d', currentDatabase(), local, 'default', %s, rand())".formatted(engine.port(), Sql.string(engine.password())));
-        assertThatThrownBy(() -> load(ListSource.of(rows(3, 1)))).isInstanceOf(RefusedException.class).hasMessageContaining("exactly once is not supported");
+        db.execute("CREATE TABLE t AS remote('127.0.0.1:%d', currentDatabase(), local, 'default', %s, rand())"
+                .formatted(engine.port(), Sql.string(engine.password())));
+        assertThatThrownBy(() -> load(ListSource.of(rows(3, 1))))
+                .isInstanceOf(RefusedException.class)
+                .hasMessageContaining("exactly once is not supported");
     }
 
     @Test
@@ -163,8 +202,18 @@ class PipelineTest extends OnServer {
     @Test
     void batchesAreCutByRowsAndByBytes() throws InterruptedException {
         createSafe(PARTITIONED);
-        assertThat(pipeline().batch(new BatchLimits(7, 1 << 20, Duration.ofHours(1))).build().run(ListSource.of(rows(21, 1))).batches()).isEqualTo(3);
-        assertThat(pipeline().batch(new BatchLimits(1_000_000, 80_000, Duration.ofHours(1))).build().run(ListSource.of(rows(30_000, 1))).batches()).isEqualTo(3);
+        assertThat(pipeline()
+                        .batch(new BatchLimits(7, 1 << 20, Duration.ofHours(1)))
+                        .build()
+                        .run(ListSource.of(rows(21, 1)))
+                        .batches())
+                .isEqualTo(3);
+        assertThat(pipeline()
+                        .batch(new BatchLimits(1_000_000, 80_000, Duration.ofHours(1)))
+                        .build()
+                        .run(ListSource.of(rows(30_000, 1)))
+                        .batches())
+                .isEqualTo(3);
     }
 
     @Test
@@ -175,7 +224,9 @@ class PipelineTest extends OnServer {
         long limit = 4 << 20;
         var budget = new MemoryBudget(limit);
         var peak = new AtomicLong();
-        List<String> messages = upTo(20_000).stream().map(id -> "{\"id\":" + id + ",\"text\":\"" + "x".repeat(200) + "\"}").toList();
+        List<String> messages = upTo(20_000).stream()
+                .map(id -> "{\"id\":" + id + ",\"text\":\"" + "x".repeat(200) + "\"}")
+                .toList();
         Supplier<Source> backlog = () -> new HookedSource(ListSource.of(messages)) {
             @Override
             public Message next(Duration wait) throws IOException, InterruptedException {
@@ -188,12 +239,16 @@ class PipelineTest extends OnServer {
             Pipeline stuck = Pipeline.builder(wide, "stuck").memory(budget).build();
             CompletableFuture<Summary> neverDone = start(stuck, backlog.get());
             awaitPause(stuck);
-            upTo(8).stream().map(i -> start(pipeline(wide).memory(budget).build(), backlog.get())).toList().forEach(CompletableFuture::join);
+            upTo(8).stream()
+                    .map(i -> start(pipeline(wide).memory(budget).build(), backlog.get()))
+                    .toList()
+                    .forEach(CompletableFuture::join);
             stuck.stop();
             assertThatThrownBy(neverDone::join).hasCauseInstanceOf(GaveUpException.class);
         }
 
-        assertThat(number("SELECT count() FROM (SELECT id FROM t GROUP BY id HAVING count() = 8)")).isEqualTo(20_000);
+        assertThat(number("SELECT count() FROM (SELECT id FROM t GROUP BY id HAVING count() = 8)"))
+                .isEqualTo(20_000);
         assertThat(peak.get()).as("of 36 MB, at one time").isBetween(limit / 2, 2 * limit);
         assertThat(budget.used()).isZero();
     }

@@ -1,19 +1,20 @@
 package dev.sluice.pipeline;
 
-import dev.sluice.client.ClickHouse;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.sluice.embedded.Engine;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.sluice.client.sql.Sql;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.client.ClickHouse;
+import dev.sluice.client.sql.Sql;
+import dev.sluice.embedded.Engine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A worker dies with a batch in doubt, the world changes, and another settles it on the real server. */
 class RecoveryTest extends OnServer {
@@ -27,7 +28,9 @@ class RecoveryTest extends OnServer {
         load(source);
 
         assertThat(ids()).containsExactly(1, 3);
-        assertThat(deadLetters()).singleElement().matches(letter -> letter.message().equals("{\"id\":") && !letter.unsure());
+        assertThat(deadLetters())
+                .singleElement()
+                .matches(letter -> letter.message().equals("{\"id\":") && !letter.unsure());
     }
 
     @Test
@@ -61,11 +64,13 @@ class RecoveryTest extends OnServer {
         db.execute("INSERT INTO t VALUES (4, 99)");
 
         assertThat(load(source).unsure()).isZero();
-        assertThat(db.query("SELECT p FROM t FINAL ORDER BY id").list(Integer.class)).containsExactly(0, 1, 2, 0, 99, 2, 0, 1, 2, 0);
+        assertThat(db.query("SELECT p FROM t FINAL ORDER BY id").list(Integer.class))
+                .containsExactly(0, 1, 2, 0, 99, 2, 0, 1, 2, 0);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"DELETE FROM t WHERE id < 4", "ALTER TABLE t DELETE WHERE id < 4 SETTINGS mutations_sync = 1"})
+    @ValueSource(
+            strings = {"DELETE FROM t WHERE id < 4", "ALTER TABLE t DELETE WHERE id < 4 SETTINGS mutations_sync = 1"})
     void deletedRowsDoNotBringTheOthersBackTwice(String delete) throws InterruptedException {
         createSafe(PARTITIONED);
         var source = ListSource.of(rows(10, 3));
@@ -96,18 +101,24 @@ class RecoveryTest extends OnServer {
             MODIFY COLUMN v UInt8           | false
             MODIFY COLUMN v UInt8           | true
             """)
-    void aTableThatNowRefusesAStoredRowNeverGetsItTwiceOrAsAPlainDeadLetter(String change, boolean partly) throws InterruptedException {
+    void aTableThatNowRefusesAStoredRowNeverGetsItTwiceOrAsAPlainDeadLetter(String change, boolean partly)
+            throws InterruptedException {
         createSafe("(id UInt32, p UInt32, v UInt16) ENGINE = MergeTree PARTITION BY p ORDER BY id");
-        var source = ListSource.of(upTo(12).stream().map(id -> "{\"id\":%d,\"p\":%d,\"v\":%d}".formatted(id, id % 3, id < 3 ? 300 : 1)).toList());
+        var source = ListSource.of(upTo(12).stream()
+                .map(id -> "{\"id\":%d,\"p\":%d,\"v\":%d}".formatted(id, id % 3, id < 3 ? 300 : 1))
+                .toList());
         crashAfterLanding(source);
         if (partly) db.execute("ALTER TABLE t DROP PARTITION 2");
         db.execute("ALTER TABLE t " + change);
 
         load(source);
 
-        assertThat(ids()).isEqualTo(upTo(12).stream().filter(id -> !partly || id != 2).toList());
-        assertThat(deadLetters()).allMatch(letter -> letter.unsure() && letter.message().contains("300"));
-        if (partly) assertThat(deadLetters()).anyMatch(letter -> letter.position().equals("p0@2"));
+        assertThat(ids())
+                .isEqualTo(upTo(12).stream().filter(id -> !partly || id != 2).toList());
+        assertThat(deadLetters())
+                .allMatch(letter -> letter.unsure() && letter.message().contains("300"));
+        if (partly)
+            assertThat(deadLetters()).anyMatch(letter -> letter.position().equals("p0@2"));
     }
 
     @Test
@@ -118,7 +129,8 @@ class RecoveryTest extends OnServer {
         db.execute("ALTER TABLE t ADD COLUMN playerId UInt32");
 
         assertThat(load(source).deadLetters()).isZero();
-        assertThat(db.query("SELECT player_id FROM t ORDER BY id").list(Integer.class)).containsExactly(7, 8);
+        assertThat(db.query("SELECT player_id FROM t ORDER BY id").list(Integer.class))
+                .containsExactly(7, 8);
     }
 
     @Test
@@ -157,7 +169,9 @@ class RecoveryTest extends OnServer {
         var source = ListSource.of(rows(9, 3));
         crashAfterLanding(source);
         // What a kill between the two steps leaves: the token in the log, and the part under its temporary name.
-        Path part = Path.of(db.query("SELECT path FROM system.parts WHERE database = currentDatabase() AND table = 't' AND partition = '1'").one(String.class));
+        Path part = Path.of(db.query(
+                        "SELECT path FROM system.parts WHERE database = currentDatabase() AND table = 't' AND partition = '1'")
+                .one(String.class));
         engine.kill();
         Files.move(part, part.resolveSibling("tmp_insert_" + part.getFileName()));
         engine.restart();
@@ -179,12 +193,25 @@ class RecoveryTest extends OnServer {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"(p, id % 2)", "toInt32(id * 37) % 200", "toString(p)", "nullIf(p, 1)", "toStartOfHour(toDateTime(1729990800 + 1800 * p, 'Europe/London') - 3600)", "twice"})
+    @ValueSource(
+            strings = {
+                "(p, id % 2)",
+                "toInt32(id * 37) % 200",
+                "toString(p)",
+                "nullIf(p, 1)",
+                "toStartOfHour(toDateTime(1729990800 + 1800 * p, 'Europe/London') - 3600)",
+                "twice",
+                "n.a[1]"
+            })
     void aRepairFindsThePartitionsOfAnyKey(String key) throws InterruptedException {
-        createSafe("(id UInt32, p UInt32, twice UInt32 MATERIALIZED 2 * p) ENGINE = MergeTree PARTITION BY " + key + " ORDER BY id SETTINGS allow_nullable_key = 1");
+        createSafe(
+                "(id UInt32, p UInt32, twice UInt32 MATERIALIZED 2 * p, `n.a` Array(UInt32) DEFAULT [p]) ENGINE = MergeTree PARTITION BY "
+                        + key + " ORDER BY id SETTINGS allow_nullable_key = 1");
         var source = ListSource.of(rows(12, 4));
         crashAfterLanding(source);
-        db.execute("ALTER TABLE t DROP PARTITION ID " + Sql.string(db.query("SELECT _partition_id FROM t WHERE id = 2").one(String.class)));
+        db.execute("ALTER TABLE t DROP PARTITION ID "
+                + Sql.string(
+                        db.query("SELECT _partition_id FROM t WHERE id = 2").one(String.class)));
 
         load(source);
         assertThat(ids()).isEqualTo(upTo(12));
@@ -193,7 +220,8 @@ class RecoveryTest extends OnServer {
     @ParameterizedTest
     @ValueSource(strings = {"at", "(at, p)"})
     void aRetryThatFallsInTheNextPartitionStoresNothingTwice(String key) throws InterruptedException {
-        createSafe("(id UInt32, p UInt32, at DateTime64(3) DEFAULT now64(3)) ENGINE = MergeTree PARTITION BY " + key + " ORDER BY id");
+        createSafe("(id UInt32, p UInt32, at DateTime64(3) DEFAULT now64(3)) ENGINE = MergeTree PARTITION BY " + key
+                + " ORDER BY id");
         var source = ListSource.of(rows(10, 3));
         crash(source, true);
         crashAfterLanding(source);
@@ -217,12 +245,17 @@ class RecoveryTest extends OnServer {
 
     @Test
     void aUserWithTheDocumentedGrantsCanSettle(@TempDir Path dir) throws InterruptedException {
-        String[] grants = {"GRANT SELECT, INSERT ON default.t", "GRANT CREATE TABLE, SELECT, INSERT ON default.sluice_*", "GRANT TABLE ENGINE ON MergeTree"};
+        String[] grants = {
+            "GRANT SELECT, INSERT ON default.t",
+            "GRANT CREATE TABLE, SELECT, INSERT ON default.sluice_*",
+            "GRANT TABLE ENGINE ON MergeTree"
+        };
         try (Engine own = Engine.builder(dir).user("loader", "secret", grants).start();
                 ClickHouse admin = ClickHouse.connect(own.url())) {
             db.close();
             db = admin;
-            createSafe("(id UInt32, p UInt32, n UInt8 DEFAULT 1, CONSTRAINT c CHECK id < 9) ENGINE = MergeTree PARTITION BY p ORDER BY id");
+            createSafe(
+                    "(id UInt32, p UInt32, n UInt8 DEFAULT 1, CONSTRAINT c CHECK id < 9) ENGINE = MergeTree PARTITION BY p ORDER BY id");
             db = ClickHouse.connect("clickhouse://loader:secret@127.0.0.1:" + own.port());
             var source = ListSource.of(rows(10, 3));
             crash(source, false);
@@ -235,7 +268,8 @@ class RecoveryTest extends OnServer {
     }
 
     private void overflowWindow() {
-        db.execute("INSERT INTO t SELECT 1000, 1000 + number FROM numbers(110) SETTINGS max_partitions_per_insert_block = 0, insert_deduplication_token = 'others'");
+        db.execute(
+                "INSERT INTO t SELECT 1000, 1000 + number FROM numbers(110) SETTINGS max_partitions_per_insert_block = 0, insert_deduplication_token = 'others'");
         db.execute("DELETE FROM t WHERE id = 1000");
     }
 }

@@ -1,22 +1,23 @@
 package dev.sluice.pipeline;
 
-import java.util.ArrayDeque;
-import dev.sluice.pipeline.source.Checkpoint;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.client.ConnectionException;
 import dev.sluice.pipeline.decode.Decoding;
-import java.util.Deque;
+import dev.sluice.pipeline.source.Checkpoint;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.io.IOException;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** One schedule: the real cutter, delivery and settlement take messages to the model, while events strike at chosen steps. */
 final class Simulation {
@@ -30,7 +31,9 @@ final class Simulation {
         WINDOWS_OVERFLOW,
         ROWS_DELETED,
         TOO_MANY_PARTS,
-        STORAGE_ERROR, TIME_LIMIT, VIEW_THROWS,
+        STORAGE_ERROR,
+        TIME_LIMIT,
+        VIEW_THROWS,
         VIEW_MODIFIED,
         MARKER_ADDED,
         // Only these three may make a message unsure on a table with the marker.
@@ -62,16 +65,23 @@ final class Simulation {
                 for (Checkpoint checkpoint : checkpoints) {
                     sourceStep();
                     assertThat(checkpoint.announcement()).hasSizeLessThan(500);
-                    super.save(List.of(removed == Safeguard.ANNOUNCING ? new Checkpoint(checkpoint.partition(), checkpoint.offset(), "") : checkpoint));
+                    super.save(List.of(
+                            removed == Safeguard.ANNOUNCING
+                                    ? new Checkpoint(checkpoint.partition(), checkpoint.offset(), "")
+                                    : checkpoint));
                 }
                 sourceStep();
             }
         };
-        source.add(1 + random.nextInt(3), IntStream.range(0, MESSAGES).mapToObj(Simulation::message).toList());
+        source.add(
+                1 + random.nextInt(3),
+                IntStream.range(0, MESSAGES).mapToObj(Simulation::message).toList());
     }
 
     private static String message(int id) {
-        return isMalformed(id) ? "{\"id\":" : "{\"id\":%d,\"p\":%d,\"v\":%d}".formatted(id, id / 2 % 3, id % 5 == 4 ? 300 : 1);
+        return isMalformed(id)
+                ? "{\"id\":"
+                : "{\"id\":%d,\"p\":%d,\"v\":%d}".formatted(id, id / 2 % 3, id % 5 == 4 ? 300 : 1);
     }
 
     private static boolean isMalformed(int id) {
@@ -95,9 +105,18 @@ final class Simulation {
 
     private void work() throws InterruptedException {
         Deque<Shipment> ahead = new ArrayDeque<>();
-        var batches = new Batches(source, Decoding.json(Map.of(), false), budget, () -> ahead.forEach(Shipment::dropBatch));
+        var batches =
+                new Batches(source, Decoding.json(Map.of(), false), budget, () -> ahead.forEach(Shipment::dropBatch));
         Pauses pauses = () -> failure -> server.tick();
-        var delivery = new Delivery(source, () -> new ModelTarget(server, this::step), server.describe(), batches, Guarantee.EXACTLY_ONCE, Duration.ofSeconds(1), pauses, tally);
+        var delivery = new Delivery(
+                source,
+                () -> new ModelTarget(server, this::step),
+                server.describe(),
+                batches,
+                Guarantee.EXACTLY_ONCE,
+                Duration.ofSeconds(1),
+                pauses,
+                tally);
         try {
             Map<String, Long> offsets = new HashMap<>();
             // The partitions of a batch may go to different workers, each of which settles its own share.
@@ -108,7 +127,8 @@ final class Simulation {
             source.seek(offsets);
             var cutter = new Cutter(source, batches, new BatchLimits(9, 1 << 20, Duration.ofHours(1)), offsets);
             while (!source.isExhausted() || !ahead.isEmpty()) {
-                if (!source.isExhausted() && ahead.size() < 2 && !budget.isTight()) ahead.addAll(cutter.cut(delivery.table(), () -> false));
+                if (!source.isExhausted() && ahead.size() < 2 && !budget.isTight())
+                    ahead.addAll(cutter.cut(delivery.table(), () -> false));
                 else if (!ahead.isEmpty()) delivery.deliver(ahead.poll());
             }
         } catch (IOException e) {
@@ -141,7 +161,7 @@ final class Simulation {
                 case TOO_MANY_PARTS -> server.tooManyParts++;
                 case STORAGE_ERROR -> server.storageErrors++;
                 case TIME_LIMIT -> server.timeouts++;
-case VIEW_THROWS -> server.viewErrors += 1 + random.nextInt(3);
+                case VIEW_THROWS -> server.viewErrors += 1 + random.nextInt(3);
                 case VIEW_MODIFIED -> server.viewRevision++;
                 case MARKER_ADDED -> server.marker = true;
                 case CONSTRAINT_ADDED -> server.constraint = true;
@@ -157,7 +177,9 @@ case VIEW_THROWS -> server.viewErrors += 1 + random.nextInt(3);
     /** The promise, for one message. */
     private void check(int id) {
         List<ModelTable.Row> rows = server.table.everStored(id);
-        List<ModelServer.Letter> letters = server.letters.stream().filter(letter -> letter.place().offset() == id).toList();
+        List<ModelServer.Letter> letters = server.letters.stream()
+                .filter(letter -> letter.place().offset() == id)
+                .toList();
         // A second copy with the same version is the same row.
         int copies = server.layout == Layout.REPLACING ? Math.min(1, rows.size()) : rows.size();
         String state = "message %d, with the rows %s and the dead letters %s".formatted(id, rows, letters);
@@ -168,13 +190,20 @@ case VIEW_THROWS -> server.viewErrors += 1 + random.nextInt(3);
         } else {
             assertThat(copies + letters.size()).as(state).isOne();
             boolean bad = isMalformed(id) || server.violates(id) || (server.narrowed && id % 5 == 4);
-            assertThat(letters.isEmpty() || bad).as("a dead letter without cause: %s", state).isTrue();
+            assertThat(letters.isEmpty() || bad)
+                    .as("a dead letter without cause: %s", state)
+                    .isTrue();
         }
         if (server.layout.view && server.rollup.everStored(id).size() != copies) {
             // Rows without a marker cannot be traced to their batch.
-            boolean reported = rows.stream().anyMatch(row -> row.marker() == 0 ? !server.unverified.isEmpty() : server.unverified.contains(row.marker()))
+            boolean reported = rows.stream()
+                            .anyMatch(row -> row.marker() == 0
+                                    ? !server.unverified.isEmpty()
+                                    : server.unverified.contains(row.marker()))
                     || letters.stream().anyMatch(letter -> server.unverified.contains(letter.key()));
-            assertThat(reported).as("the view has %s, and is not reported: %s", server.rollup.everStored(id), state).isTrue();
+            assertThat(reported)
+                    .as("the view has %s, and is not reported: %s", server.rollup.everStored(id), state)
+                    .isTrue();
         }
     }
 

@@ -1,16 +1,16 @@
 package dev.sluice.pipeline;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.SplittableRandom;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.pipeline.Simulation.Event;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The proof of the delivery protocol: every schedule keeps the promise, and none of its safeguards is to spare. */
 class SimulationTest {
@@ -32,7 +32,9 @@ class SimulationTest {
                 for (int i = 0; i < steps; i++) {
                     int at = i;
                     var simulation = new Simulation(seed, layout, null, step -> step == at ? fault : List.of());
-                    assertThatCode(simulation::run).as("seed %d, %s at step %d", seed, fault, at).doesNotThrowAnyException();
+                    assertThatCode(simulation::run)
+                            .as("seed %d, %s at step %d", seed, fault, at)
+                            .doesNotThrowAnyException();
                 }
             }
         }
@@ -49,7 +51,8 @@ class SimulationTest {
     @EnumSource(Safeguard.class)
     void someScheduleBreaksThePromiseWithout(Safeguard safeguard) {
         assertThatThrownBy(() -> {
-                    for (int seed = 0; seed < RANDOM_SCHEDULES; seed++) randomSchedule(seed, safeguard).run();
+                    for (int seed = 0; seed < RANDOM_SCHEDULES; seed++)
+                        randomSchedule(seed, safeguard).run();
                 })
                 .isInstanceOf(AssertionError.class)
                 .hasMessageContaining("with the rows");
@@ -59,7 +62,11 @@ class SimulationTest {
     @EnumSource(names = {"WINDOW", "WINDOW_AND_VIEW", "MARKER_AND_VIEW"})
     void aKnownFailureIsHealedWithNothingLeftInDoubt(Layout layout) throws InterruptedException {
         for (int seed = 0; seed < 50; seed++) {
-            var simulation = new Simulation(seed, layout, null, step -> step == 0 ? List.of(Event.TOO_MANY_PARTS, Event.VIEW_THROWS) : List.of());
+            var simulation = new Simulation(
+                    seed,
+                    layout,
+                    null,
+                    step -> step == 0 ? List.of(Event.TOO_MANY_PARTS, Event.VIEW_THROWS) : List.of());
             simulation.run();
             assertThat(simulation.summary().unsure()).isZero();
             assertThat(simulation.summary().unverifiedViews()).isEmpty();
@@ -70,10 +77,20 @@ class SimulationTest {
     private static Simulation randomSchedule(int seed, Safeguard removed) {
         var random = new SplittableRandom(seed);
         List<Event> kinds = new ArrayList<>(List.of(Event.CRASH, Event.LOST_CONNECTION));
-        for (int i = random.nextInt(5); i > 0; i--) kinds.add(Event.values()[random.nextInt(Event.values().length)]);
+        for (int i = random.nextInt(5); i > 0; i--) kinds.add(any(Event.values(), random));
         int stepsPerEvent = 3 + random.nextInt(20);
         int stormySteps = 50 + random.nextInt(400);
-        Layout layout = Layout.values()[random.nextInt(Layout.values().length)];
-        return new Simulation(seed, layout, removed, step -> step < stormySteps && random.nextInt(stepsPerEvent) == 0 ? List.of(kinds.get(random.nextInt(kinds.size()))) : List.of());
+        Layout layout = any(Layout.values(), random);
+        return new Simulation(
+                seed,
+                layout,
+                removed,
+                step -> step < stormySteps && random.nextInt(stepsPerEvent) == 0
+                        ? List.of(kinds.get(random.nextInt(kinds.size())))
+                        : List.of());
+    }
+
+    private static <T> T any(T[] choices, SplittableRandom random) {
+        return choices[random.nextInt(choices.length)];
     }
 }
