@@ -56,8 +56,7 @@ final class Settlement {
         stored = target.storedVerdicts(last.key()).stream()
                 .filter(shipment::contains)
                 .collect(toSet());
-        if (last.kind() == Kind.SET_ASIDE)
-            return setAside(last, "an earlier worker could not prove what became of its batch");
+        
 
         Ending ending = shipment.ending != null
                 ? shipment.ending
