@@ -33,16 +33,21 @@ final class Database implements AutoCloseable {
         this.file = file;
         try {
             connection = new SQLiteConfig().createConnection("jdbc:sqlite:" + file.toUri());
-            // The first two take effect only in a database that is still empty.
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+        try {
             script(
+                    "PRAGMA locking_mode = EXCLUSIVE", // Before any reading, so that the log needs no shared memory.
+                    // These two take effect only in a database that is still empty.
                     "PRAGMA page_size = 16384",
                     "PRAGMA auto_vacuum = INCREMENTAL",
-                    "PRAGMA locking_mode = EXCLUSIVE",
                     "PRAGMA journal_mode = WAL",
                     "PRAGMA synchronous = FULL",
                     "PRAGMA fullfsync = ON",
                     "PRAGMA journal_size_limit = 16777216");
         } catch (SQLException e) {
+            close();
             throw failure(e);
         }
     }
@@ -52,11 +57,23 @@ final class Database implements AutoCloseable {
         try {
             return work.run();
         } catch (SQLException e) {
-            statements.clear(); // The driver closes a statement that failed.
+            forgetStatements(e);
             throw failure(e);
         } finally {
             lock.unlock();
         }
+    }
+
+    /** The driver closes a statement that failed, and does not say which. */
+    private void forgetStatements(SQLException cause) {
+        for (PreparedStatement statement : statements.values()) {
+            try {
+                statement.close();
+            } catch (SQLException e) {
+                cause.addSuppressed(e);
+            }
+        }
+        statements.clear();
     }
 
     <T> T transaction(Work<T> work) throws IOException {
@@ -66,14 +83,14 @@ final class Database implements AutoCloseable {
                 T result = work.run();
                 update("COMMIT");
                 return result;
-            } catch (SQLException | RuntimeException e) {
+            } catch (SQLException | RuntimeException | Error e) {
                 rollBack(e);
                 throw e;
             }
         });
     }
 
-    private void rollBack(Exception cause) {
+    private void rollBack(Throwable cause) {
         try {
             script("ROLLBACK");
         } catch (SQLException e) {
@@ -83,7 +100,10 @@ final class Database implements AutoCloseable {
 
     /** Runs a statement within {@link #read} or {@link #transaction}, and returns how many rows it changed. */
     int update(String sql, Object... values) throws SQLException {
-        return prepare(sql, values).executeUpdate();
+        PreparedStatement statement = prepare(sql, values);
+        int changed = statement.executeUpdate();
+        statement.clearParameters(); // It would hold on to a large message.
+        return changed;
     }
 
     <T> List<T> query(String sql, RowReader<T> reader, Object... values) throws SQLException {

@@ -2,8 +2,10 @@ package dev.sluice.pipeline.state;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.sluice.pipeline.source.RefusedException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -14,7 +16,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
-import java.util.zip.GZIPInputStream;
 
 /** A file as it was when it was first seen. */
 final class FileContent {
@@ -26,6 +27,7 @@ final class FileContent {
     FileContent(Path file) throws IOException {
         this.file = file;
         seen = Files.readAttributes(file, BasicFileAttributes.class);
+        if (seen.isDirectory()) throw new RefusedException(file + " is a folder; load its files one by one");
         if (!seen.isRegularFile())
             throw new RefusedException(file + " is not a regular file; load a stream from standard input, with -");
     }
@@ -54,6 +56,7 @@ final class FileContent {
     }
 
     void requireUnchanged() throws IOException {
+        if (Files.notExists(file)) throw new RefusedException(file + " was moved or removed while it was being loaded");
         BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
         if (now.size() != seen.size()
                 || !now.lastModifiedTime().equals(seen.lastModifiedTime())
@@ -62,11 +65,30 @@ final class FileContent {
         }
     }
 
+    /** An archive's checksum comes at its end, when a load would have stored its damaged rows already. */
+    void requireIntact() throws IOException {
+        if (!hasSuffix(".gz") && !hasSuffix(".zst")) return;
+        try (FileChannel channel = FileChannel.open(file);
+                InputStream text = unpack(channel)) {
+            text.transferTo(OutputStream.nullOutputStream());
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
     /** The text in the file that {@code channel} reads. */
     InputStream unpack(FileChannel channel) throws IOException {
+        if (hasSuffix(".gz")) return new WholeGzipStream(channel, BUFFER_BYTES);
         InputStream raw = Channels.newInputStream(channel);
-        String name = file.toString().toLowerCase(Locale.ROOT);
-        if (name.endsWith(".gz")) return new GZIPInputStream(raw, BUFFER_BYTES);
-        return name.endsWith(".zst") ? new ZstdInputStreamNoFinalizer(raw) : raw;
+        return hasSuffix(".zst") ? new ZstdInputStreamNoFinalizer(raw) : raw;
+    }
+
+    RefusedException unreadable(IOException cause) {
+        String why = cause instanceof EOFException ? "it is cut short" : cause.getMessage();
+        return new RefusedException("cannot read " + file + ": " + why, cause);
+    }
+
+    private boolean hasSuffix(String suffix) {
+        return file.toString().toLowerCase(Locale.ROOT).endsWith(suffix);
     }
 }

@@ -1,10 +1,7 @@
 package dev.sluice.pipeline.state;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.sluice.pipeline.json.MessageSplitter;
 import dev.sluice.pipeline.source.Message;
-import dev.sluice.pipeline.source.RefusedException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
@@ -28,7 +25,7 @@ final class FileCursor implements Message, AutoCloseable {
             text = content.unpack(channel);
         } catch (IOException e) {
             channel.close();
-            throw unreadable(e);
+            throw content.unreadable(e);
         }
         // The rest of an oversized message stays where it is, in the file.
         splitter = new MessageSplitter(text, (offset, bytes, from, length) -> {});
@@ -39,7 +36,7 @@ final class FileCursor implements Message, AutoCloseable {
         try {
             if (!peeked && !splitter.next()) return false;
         } catch (IOException e) {
-            throw unreadable(e);
+            throw content.unreadable(e);
         }
         peeked = splitter.offset() >= end;
         if (!peeked) passed = splitter.offset() + 1;
@@ -57,12 +54,6 @@ final class FileCursor implements Message, AutoCloseable {
     /** How many bytes of the file, as it is on disk, have been read. */
     long bytesRead() throws IOException {
         return channel.position();
-    }
-
-    private RefusedException unreadable(IOException cause) {
-        return new RefusedException(
-                "cannot read " + content.path() + ": " + requireNonNullElse(cause.getMessage(), "it is cut short"),
-                cause);
     }
 
     @Override

@@ -23,10 +23,16 @@ final class Loads {
     FileLoad open(Path file, Table table, boolean again) throws IOException {
         var content = new FileContent(file);
         String path = file.toRealPath().toString();
-        String target = table.name() + " " + table.identity();
+        // By identity, since a table that was renamed still has the rows, and one that was made again has not.
+        String target = table.identity().isEmpty() ? table.name().toString() : table.identity();
         String fingerprint = content.fingerprint();
         Entry entry = database.transaction(() -> {
-            database.update("DELETE FROM loads WHERE delivered = 0 AND announcement = ''");
+            // A load that stored nothing is no reason to refuse the mended file.
+            database.update(
+                    "DELETE FROM loads WHERE target = ? AND (path = ? OR fingerprint = ?) AND delivered = 0 AND announcement = ''",
+                    target,
+                    path,
+                    fingerprint);
             List<Entry> earlier = database.query(
                     "SELECT id, path, fingerprint, finished FROM loads WHERE target = ? AND (path = ? OR fingerprint = ?) ORDER BY rowid DESC",
                     row -> new Entry(row.getString(1), row.getString(2), row.getString(3), row.getBoolean(4)),
@@ -43,6 +49,7 @@ final class Loads {
                     fingerprint);
             return chosen;
         });
+        if (!entry.finished) content.requireIntact();
         return new FileLoad(database, entry.id, content, entry.finished);
     }
 

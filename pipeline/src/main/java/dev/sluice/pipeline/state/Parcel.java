@@ -3,8 +3,10 @@ package dev.sluice.pipeline.state;
 import dev.sluice.client.wire.Buffers;
 import dev.sluice.client.wire.LittleEndian;
 import dev.sluice.pipeline.json.MessageSplitter;
+import dev.sluice.pipeline.source.RefusedException;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.zip.CRC32C;
 
 /**
  * Messages that enter the queue together. Each is stored after its length, in four little-endian bytes, so that where it
@@ -12,6 +14,7 @@ import java.util.Arrays;
  */
 public final class Parcel {
     static final int LENGTH_BYTES = 4;
+    private static final int OPENING_MESSAGES = 1000;
 
     private byte[] bytes;
     private int size;
@@ -24,12 +27,19 @@ public final class Parcel {
     /**
      * The messages in a body of JSON.
      *
-     * @throws RefusedException if it is not UTF-8 text
+     * @throws RefusedException if it is not UTF-8 text, or has several lines and no object among the first 1,000
      */
     public static Parcel ofJson(byte[] body) throws IOException {
         var parcel = new Parcel(body.length + body.length / 32 + LENGTH_BYTES);
-        for (var splitter = new MessageSplitter(body); splitter.next(); )
+        boolean hasObject = false;
+        for (var splitter = new MessageSplitter(body);
+                (hasObject || parcel.count < OPENING_MESSAGES) && splitter.next(); ) {
+            hasObject |= splitter.array()[splitter.start()] == '{';
             parcel.add(splitter.array(), splitter.start(), splitter.length());
+        }
+        if (!hasObject && parcel.count > 1)
+            throw new RefusedException(
+                    "the input does not begin with JSON objects; send JSON Lines, not CSV or other text");
         return parcel;
     }
 
@@ -50,6 +60,13 @@ public final class Parcel {
     /** The bytes that they take in the queue. */
     public int size() {
         return size;
+    }
+
+    /** Tells a retry from other messages under the same key. */
+    long checksum() {
+        var crc = new CRC32C();
+        crc.update(bytes, 0, size);
+        return (long) size << 32 | crc.getValue();
     }
 
     byte[] bytes() {

@@ -5,6 +5,7 @@ import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Locale;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,7 +52,7 @@ final class QueueSpace {
         String shortage() {
             return onDisk < inQueue
                     ? "the disk of the state folder is nearly full"
-                    : "the queue is at its limit of " + maxBytes + " bytes";
+                    : String.format(Locale.ROOT, "the queue is at its limit of %,d bytes", maxBytes);
         }
     }
 
@@ -76,9 +77,8 @@ final class QueueSpace {
                 return free;
             });
         } catch (IOException e) {
-            LOG.warn(
-                    "could not shrink the queue: {}",
-                    e.getMessage()); // The checkpoint is saved, and must not seem to have failed.
+            // The checkpoint is saved, and must not seem to have failed.
+            LOG.warn("could not shrink the queue: {}", e.getMessage());
         }
     }
 

@@ -20,7 +20,8 @@ public final class StateFolder implements AutoCloseable {
             CREATE TABLE queues (name TEXT PRIMARY KEY, accepted INTEGER NOT NULL, delivered INTEGER NOT NULL, announcement TEXT NOT NULL);
             CREATE TABLE entries (queue TEXT NOT NULL, last INTEGER NOT NULL, count INTEGER NOT NULL, messages BLOB NOT NULL);
             CREATE UNIQUE INDEX entries_in_order ON entries (queue, last);
-            CREATE TABLE request_keys (queue TEXT NOT NULL, key TEXT NOT NULL, at INTEGER NOT NULL, PRIMARY KEY (queue, key)) WITHOUT ROWID;
+            CREATE TABLE request_keys (queue TEXT NOT NULL, key TEXT NOT NULL, checksum INTEGER NOT NULL, at INTEGER NOT NULL,
+                PRIMARY KEY (queue, key)) WITHOUT ROWID;
             CREATE INDEX request_keys_by_age ON request_keys (at);
             CREATE TABLE loads (id TEXT PRIMARY KEY, target TEXT NOT NULL, path TEXT NOT NULL, fingerprint TEXT NOT NULL,
                 delivered INTEGER NOT NULL, announcement TEXT NOT NULL, finished INTEGER NOT NULL)""";
@@ -73,14 +74,19 @@ public final class StateFolder implements AutoCloseable {
             Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         }
         var database = new Database(file);
-        long format = database.transaction(() -> {
-            if (database.number("PRAGMA user_version") == 0) database.script(SCHEMA, "PRAGMA user_version = " + FORMAT);
-            return database.number("PRAGMA user_version");
-        });
-        if (format == FORMAT) return database;
-        database.close();
-        throw new RefusedException(
-                file + " has format " + format + ", from a newer Sluice; this one reads format " + FORMAT);
+        try {
+            long format = database.transaction(() -> {
+                if (database.number("PRAGMA user_version") == 0)
+                    database.script(SCHEMA, "PRAGMA user_version = " + FORMAT);
+                return database.number("PRAGMA user_version");
+            });
+            if (format == FORMAT) return database;
+            throw new RefusedException(
+                    file + " has format " + format + ", from a newer Sluice; this one reads format " + FORMAT);
+        } catch (IOException | RuntimeException e) {
+            database.close();
+            throw e;
+        }
     }
 
     private static RefusedException inUse(Path folder) {
@@ -96,7 +102,7 @@ public final class StateFolder implements AutoCloseable {
      * The load of a file into a table: a new one, or the one that an earlier run began.
      *
      * @param again whether to start afresh where the file is loaded already or has changed
-     * @throws RefusedException if the file has changed since, or was loaded under another name
+     * @throws RefusedException if the file has changed since, was loaded under another name, or is a damaged archive
      */
     public FileLoad load(Path file, Table table, boolean again) throws IOException {
         return new Loads(database).open(file, table, again);
