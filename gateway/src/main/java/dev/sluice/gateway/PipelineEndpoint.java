@@ -43,7 +43,8 @@ final class PipelineEndpoint implements Handler<HttpServerRequest> {
             Answers.refuse(
                     request,
                     404,
-                    "no such pipeline; post to /pipelines/NAME, where NAME is one of " + new TreeSet<>(pipelines));
+                    "no such pipeline; post to /pipelines/NAME, where NAME is one of: "
+                            + String.join(", ", new TreeSet<>(pipelines)));
         } else if (!request.method().equals(HttpMethod.POST)) {
             request.response().putHeader("Allow", "POST");
             Answers.refuse(request, 405, "use POST");

@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.pipeline.source.Message;
 import dev.sluice.pipeline.source.RefusedException;
+import dev.sluice.pipeline.state.KeyReusedException;
 import dev.sluice.pipeline.state.Parcel;
 import dev.sluice.pipeline.state.QueueFullException;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
@@ -24,7 +24,7 @@ final class Upload {
     private final HttpServerRequest request;
     private final Semaphore bytesInFlight;
     private final Function<Parcel, CompletableFuture<Boolean>> queue;
-    private final List<Buffer> chunks = new ArrayList<>();
+    private Buffer body = Buffer.buffer();
     private int size;
     private boolean receiving = true;
 
@@ -36,18 +36,24 @@ final class Upload {
 
     void receive() {
         request.handler(this::add).endHandler(unused -> submit()).exceptionHandler(unused -> abandon());
+        String declared = request.getHeader(HttpHeaders.CONTENT_LENGTH);
+        if (declared != null && Long.parseLong(declared) > MAX_BYTES) refuseAsTooLarge();
+    }
+
+    private void refuseAsTooLarge() {
+        abandon();
+        Answers.refuse(request, 413, "the body is over 32 MiB; send it in several requests");
     }
 
     private void add(Buffer chunk) {
         if (!receiving) return;
         if (chunk.length() > MAX_BYTES - size) {
-            abandon();
-            Answers.refuse(request, 413, "the body is over 32 MiB; send it in several requests");
+            refuseAsTooLarge();
         } else if (!bytesInFlight.tryAcquire(chunk.length())) {
             abandon();
             Answers.busy(request, "too many bytes are being received at once");
         } else {
-            chunks.add(chunk);
+            body.appendBuffer(chunk);
             size += chunk.length();
         }
     }
@@ -55,7 +61,7 @@ final class Upload {
     private void abandon() {
         if (!receiving) return;
         receiving = false;
-        chunks.clear();
+        body = Buffer.buffer();
         bytesInFlight.release(size);
     }
 
@@ -63,7 +69,7 @@ final class Upload {
         if (!receiving) return;
         Parcel parcel;
         try {
-            parcel = Parcel.ofJson(body());
+            parcel = Parcel.ofJson(takeBody());
         } catch (RefusedException | IOException e) {
             abandon();
             Answers.refuse(request, 400, requireNonNull(e.getMessage()));
@@ -73,23 +79,22 @@ final class Upload {
         Future.fromCompletionStage(queue.apply(parcel), Vertx.currentContext()).onComplete(answer -> {
             bytesInFlight.release(size);
             if (answer.succeeded()) Answers.accept(request, parcel.count(), !answer.result());
-            else
-                Answers.busy(
-                        request,
-                        answer.cause() instanceof QueueFullException full
-                                ? requireNonNull(full.getMessage())
-                                : "the queue cannot be written");
+            else refuse(answer.cause());
         });
     }
 
-    private byte[] body() {
-        var body = new byte[size];
-        int at = 0;
-        for (Buffer chunk : chunks) {
-            chunk.getBytes(body, at);
-            at += chunk.length();
+    private void refuse(Throwable cause) {
+        switch (cause) {
+            case KeyReusedException reused ->
+                Answers.refuse(request, 422, "this Idempotency-Key was already used for other messages");
+            case QueueFullException full -> Answers.busy(request, requireNonNull(full.getMessage()));
+            default -> Answers.busy(request, "the queue cannot be written; see Sluice's log");
         }
-        chunks.clear();
-        return body;
+    }
+
+    private byte[] takeBody() {
+        byte[] bytes = body.getBytes();
+        body = Buffer.buffer();
+        return bytes;
     }
 }
