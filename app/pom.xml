@@ -25,8 +25,9 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-yaml</artifactId>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.7</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -51,6 +52,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/sluice.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

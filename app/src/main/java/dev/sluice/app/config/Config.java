@@ -1,9 +1,5 @@
 package dev.sluice.app.config;
 
-import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -12,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
 
 /** What {@code sluice run} is to do. */
 public record Config(
@@ -29,25 +24,9 @@ public record Config(
     public static Config read(Path file, Map<String, String> environment) throws IOException {
         if (Files.isDirectory(file)) throw new IllegalArgumentException(file + " is a folder, not a configuration");
         try {
-            return read(new Section(parse(Files.readAllBytes(file)), "", environment));
+            return read(new Section(PlainYaml.parse(Files.readAllBytes(file)), "", environment));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(file + ": " + e.getMessage(), e);
-        }
-    }
-
-    private static JsonNode parse(byte[] yaml) throws IOException {
-        try {
-            return YAMLMapper.builder()
-                    .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                    .build()
-                    .readTree(yaml);
-        } catch (JacksonException e) {
-            // The parser's own message quotes the line, which may hold a password.
-            if (e.getCause() instanceof MarkedYAMLException marked) {
-                throw new IllegalArgumentException(
-                        "line " + (marked.getProblemMark().getLine() + 1) + ": " + marked.getProblem(), e);
-            }
-            throw new IllegalArgumentException("not YAML in UTF-8: " + e.getOriginalMessage(), e);
         }
     }
 
@@ -77,6 +56,8 @@ public record Config(
 
     private static String token(String text) {
         if (text.isBlank()) throw new IllegalArgumentException("it is empty");
+        // A header could not carry it, so every request would be refused.
+        if (!text.matches("[!-~]+")) throw new IllegalArgumentException("it must be ASCII, with no space or line end");
         return text;
     }
 

@@ -1,6 +1,6 @@
 package dev.sluice.app.config;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -8,22 +8,22 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** One mapping of the file. Values are read as text, with each {@code ${NAME}} replaced from the environment. */
 final class Section {
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
 
-    private final JsonNode node;
+    private final Map<String, @Nullable Object> values = new LinkedHashMap<>();
     private final String path;
     private final Map<String, String> environment;
 
-    Section(JsonNode node, String path, Map<String, String> environment) {
-        this.node = node;
+    Section(@Nullable Object node, String path, Map<String, String> environment) {
         this.path = path;
         this.environment = environment;
-        if (!node.isObject() && !node.isMissingNode() && !node.isNull()) {
+        if (node instanceof Map<?, ?> mapping) mapping.forEach((key, value) -> values.put(String.valueOf(key), value));
+        else if (node != null)
             throw new IllegalArgumentException((path.isEmpty() ? "the file" : path) + " should hold keys and values");
-        }
     }
 
     /** Refuses any other key, since a misspelt one would silently leave a default in force. */
@@ -38,24 +38,24 @@ final class Section {
     }
 
     List<String> keys() {
-        return node.properties().stream().map(Map.Entry::getKey).toList();
+        return List.copyOf(values.keySet());
     }
 
     boolean isSection(String key) {
-        return node.path(key).isObject();
+        return values.get(key) instanceof Map;
     }
 
     Section section(String key) {
-        return new Section(node.path(key), pathOf(key), environment);
+        return new Section(values.get(key), pathOf(key), environment);
     }
 
     <T> Optional<T> value(String key, Function<String, T> parser) {
-        JsonNode value = node.get(key);
-        if (value == null) return Optional.empty();
+        if (!values.containsKey(key)) return Optional.empty();
         return Optional.of(at(key, () -> {
-            if (value.isNull() || !value.isValueNode()) throw new IllegalArgumentException("expected a single value");
-            return parser.apply(VARIABLE.matcher(value.asText())
-                    .replaceAll(match -> Matcher.quoteReplacement(variable(match.group(1)))));
+            if (!(values.get(key) instanceof String text))
+                throw new IllegalArgumentException("expected a single value");
+            return parser.apply(
+                    VARIABLE.matcher(text).replaceAll(match -> Matcher.quoteReplacement(variable(match.group(1)))));
         }));
     }
 
@@ -67,13 +67,8 @@ final class Section {
         return value(key, parser).orElseThrow(() -> new IllegalArgumentException(pathOf(key) + " is missing"));
     }
 
-    /** Builds something from a key's value, and names the key if that fails. */
     <T> T at(String key, Supplier<T> build) {
-        try {
-            return build.get();
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(pathOf(key) + ": " + e.getMessage(), e);
-        }
+        return Values.at(pathOf(key), build);
     }
 
     private String variable(String name) {

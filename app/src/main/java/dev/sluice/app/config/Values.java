@@ -1,10 +1,13 @@
 package dev.sluice.app.config;
 
+import static java.util.Map.entry;
+
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -12,29 +15,30 @@ import java.util.regex.Pattern;
 public final class Values {
     private static final Pattern AMOUNT = Pattern.compile("(\\d[\\d_]{0,14})\\s*([A-Za-z]*)");
     private static final Map<String, Long> MILLIS = Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L);
-    private static final Map<String, Long> BYTES = Map.of(
-            "",
-            1L,
-            "b",
-            1L,
-            "kb",
-            1000L,
-            "mb",
-            1_000_000L,
-            "gb",
-            1_000_000_000L,
-            "kib",
-            1L << 10,
-            "mib",
-            1L << 20,
-            "gib",
-            1L << 30,
-            "tib",
-            1L << 40);
+    private static final Map<String, Long> BYTES = Map.ofEntries(
+            entry("", 1L),
+            entry("b", 1L),
+            entry("kb", 1000L),
+            entry("mb", 1_000_000L),
+            entry("gb", 1_000_000_000L),
+            entry("tb", 1_000_000_000_000L),
+            entry("kib", 1L << 10),
+            entry("mib", 1L << 20),
+            entry("gib", 1L << 30),
+            entry("tib", 1L << 40));
 
     private static final long MAX_AMOUNT = 1L << 50;
 
     private Values() {}
+
+    /** Builds something from what the user wrote, and names the key or the option if that fails. */
+    public static <T> T at(String name, Supplier<T> build) {
+        try {
+            return build.get();
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(name + ": " + e.getMessage(), e);
+        }
+    }
 
     public static Duration duration(String text) {
         return Duration.ofMillis(amount(text, MILLIS, "a time such as 500ms, 30s or 10m"));
@@ -61,7 +65,7 @@ public final class Values {
 
     static InetSocketAddress address(String text) {
         Matcher parts = Pattern.compile("(.*):(\\d{1,5})").matcher(text);
-        if (!parts.matches())
+        if (!parts.matches() || Integer.parseInt(parts.group(2)) > 0xffff)
             throw new IllegalArgumentException("'" + text + "' is not an address such as 127.0.0.1:8124");
         return new InetSocketAddress(
                 parts.group(1).isEmpty() ? "0.0.0.0" : parts.group(1), Integer.parseInt(parts.group(2)));

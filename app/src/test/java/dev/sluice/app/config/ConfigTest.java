@@ -1,0 +1,155 @@
+package dev.sluice.app.config;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.app.config.PipelineConfig.UnknownFields;
+import dev.sluice.client.sql.TableName;
+import dev.sluice.pipeline.BatchLimits;
+import dev.sluice.pipeline.Guarantee;
+import dev.sluice.pipeline.decode.ColumnRule;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConfigTest {
+    private static final String SMALLEST = "pipelines: {p: {table: t}}\n";
+    private static final Map<String, String> ENVIRONMENT = Map.of("CH_PASSWORD", "hunter2$1", "SLUICE_TOKEN", "${x}");
+
+    @TempDir
+    Path dir;
+
+    @Test
+    void readsTheExampleInTheManual() throws IOException {
+        String manual = Files.readString(Path.of("../docs/configuration.md"));
+        Config config = read(manual.split("```(yaml)?", -1)[1]);
+
+        assertThat(config.url()).isEqualTo("clickhouse://app:hunter2$1@ch1:9000,ch2:9000/analytics");
+        assertThat(config.token()).isEqualTo("${x}");
+        assertThat(config.state()).isEqualTo(Path.of("/var/lib/sluice"));
+        assertThat(config.queueBytes()).isEqualTo(50L << 30);
+        assertThat(config.pipelines().getFirst())
+                .isEqualTo(new PipelineConfig(
+                        "bets",
+                        new TableName("", "bets"),
+                        new BatchLimits(100_000, 16 << 20, Duration.ofMillis(500)),
+                        Map.of(
+                                "bet_id", new ColumnRule("payload.id", null, null),
+                                "day", new ColumnRule(null, "dd/MM/yyyy", null),
+                                "placed_at", new ColumnRule("ts", null, ColumnRule.Unit.MILLISECONDS)),
+                        UnknownFields.REJECT,
+                        Guarantee.EXACTLY_ONCE));
+        assertThat(config.pipelines().getLast().guarantee()).isEqualTo(Guarantee.AT_LEAST_ONCE);
+        assertThat(config.toString()).doesNotContain("hunter2", "${x}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                SMALLEST,
+                "\uFEFF---\r\ngateway:\r\nqueue: ~\r\npipelines:\r\n  p:\r\n    table: t # note\r\n    columns: null"
+            })
+    void hasDefaultsForTheRest(String yaml) throws IOException {
+        var pipeline = new PipelineConfig(
+                "p",
+                new TableName("", "t"),
+                BatchLimits.DEFAULT,
+                Map.of(),
+                UnknownFields.IGNORE,
+                Guarantee.EXACTLY_ONCE);
+
+        assertThat(read(yaml))
+                .isEqualTo(new Config(
+                        null,
+                        null,
+                        new InetSocketAddress(InetAddress.getLoopbackAddress(), 8124),
+                        null,
+                        10L << 30,
+                        List.of(pipeline)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0123", "1e3", "1.10", "0x1F", "1_000", "no", "on", "True", "2025-03-01", "12:30"})
+    void keepsAValueAsItIsWritten(String text) throws IOException {
+        Config config = read("gateway:\n  token: %1$s\npipelines:\n  p:\n    table: t\n    columns:\n      %1$s: %1$s"
+                .formatted(text));
+
+        assertThat(config.token()).isEqualTo(text);
+        assertThat(config.pipelines().getFirst().columns()).isEqualTo(Map.of(text, new ColumnRule(text, null, null)));
+    }
+
+    @Test
+    void followsAnchors() throws IOException {
+        Config config = read(
+                "pipelines:\n  a: &first {table: &name t, batch: {rows: 5}}\n  b: {<<: *first}\n  c: {table: *name}");
+
+        assertThat(config.pipelines())
+                .extracting(
+                        pipeline -> pipeline.table() + " " + pipeline.batch().rows())
+                .containsExactly("t 5", "t 5", "t 500000");
+    }
+
+    @Test
+    void readsUtf16() throws IOException {
+        assertThat(Config.read(Files.writeString(dir.resolve("wide.yaml"), SMALLEST, UTF_16), Map.of()))
+                .isEqualTo(read(SMALLEST));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1000, 1000", "64MiB, 67108864", "2 kb, 2000", "1_000B, 1000", "1TB, 1000000000000"})
+    void readsSizes(String text, long bytes) {
+        assertThat(Values.bytes(text)).isEqualTo(bytes);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            ``                                                   | there are no pipelines
+            just text                                            | the file should hold keys and values
+            clickhous: x                                         | unknown key clickhous; the keys here are clickhouse, state
+            pipelines: [a]                                       | pipelines should hold keys and values
+            pipelines: {a/b: {table: t}}                         | pipelines.a/b: a name has
+            pipelines: {p: }                                     | pipelines.p.table is missing
+            pipelines: {p: {table: }}                            | pipelines.p.table: expected a single value
+            pipelines: {p: {table: a.b.c}}                       | pipelines.p.table: 'a.b.c' is not a table name
+            pipelines: {p: {tabel: t}}                           | unknown key pipelines.p.tabel
+            pipelines: {p: {table: t, table: u}}                 | line 1: found duplicate key table
+            pipelines: {p: {table: t, batch: {wait: 5}}}         | pipelines.p.batch.wait: '5' is not a time
+            pipelines: {p: {table: t, batch: {rows: 0}}}         | pipelines.p.batch: a batch's rows must be
+            pipelines: {p: {table: t, batch: {rows: 4294967297}}} | pipelines.p.batch: a batch's rows must be
+            pipelines: {p: {table: t, batch: {bytes: 1.5GiB}}}   | pipelines.p.batch.bytes: '1.5GiB' is not a size
+            pipelines: {p: {table: t, guarantee: once}}          | 'once' is not one of exactly-once, at-least-once
+            pipelines: {p: {table: t, columns: {d: {unit: s}}}}  | pipelines.p.columns.d.unit: 's' is not one of
+            pipelines: {p: {table: t, columns: {d: {format: bb}}}} | pipelines.p.columns.d.format:
+            +clickhouse: ${UNSET}                                | clickhouse: the environment variable UNSET is not set
+            +clickhouse: "clickhouse://me:hunter2@host           | line 2:
+            +gateway: {token: *hunter2}                          | line 2: a value that begins with * or ! needs quotes
+            +gateway: {token: !hunter2 }                         | line 2: a value that begins with * or ! needs quotes
+            +gateway: {token: ""}                                | gateway.token: it is empty
+            +gateway: {token: "hunter2\\n"}                       | gateway.token: it must be ASCII, with no space or line end
+            +gateway: {listen: 8124}                             | gateway.listen: '8124' is not an address
+            +gateway: {listen: "127.0.0.1:99999"}                | is not an address
+            +queue: {limit: 999999999999TiB}                     | queue.limit:
+            +--- {}                                              | line 2: a second document
+            """)
+    void namesAMistakeAndShowsNoSecret(String yaml, String message) {
+        assertThatThrownBy(() -> read(yaml.replaceFirst("^\\+", SMALLEST)))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContainingAll("sluice.yaml: ", message)
+                .hasMessageNotContaining("hunter2");
+    }
+
+    private Config read(String yaml) throws IOException {
+        return Config.read(Files.writeString(dir.resolve("sluice.yaml"), yaml), ENVIRONMENT);
+    }
+}
