@@ -26,6 +26,8 @@ final class EngineCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        if (Math.min(port, httpPort) < 0 || Math.max(port, httpPort) > 0xffff)
+            throw new IllegalArgumentException("--port and --http-port must be from 1 to 65535, or 0 for a free one");
         try (Engine engine = Engine.builder(Server.engineFolder(dir))
                 .port(port)
                 .httpPort(httpPort)

@@ -1,14 +1,15 @@
 package dev.sluice.app;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.client.ClickHouseException;
 import dev.sluice.client.ServerException;
 import dev.sluice.embedded.EngineException;
-import dev.sluice.pipeline.GaveUpException;
 import dev.sluice.pipeline.source.RefusedException;
 import dev.sluice.tables.UnknownTableException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
@@ -17,8 +18,9 @@ import java.util.regex.Pattern;
 /** Turns a failure into one line for its reader. Only a fault in Sluice itself gets a stack trace. */
 final class Failures {
     private static final int MAX_LENGTH = 1000;
+    private static final int KEPT_END = 200;
     private static final int AUTHENTICATION_FAILED = 516;
-    private static final Pattern URL_PASSWORD = Pattern.compile("(://[^:/\\s]*:)\\S*@");
+    private static final Pattern URL_PASSWORD = Pattern.compile("(://[^:/\\s]*:).*@");
 
     private Failures() {}
 
@@ -32,7 +34,7 @@ final class Failures {
             case NoSuchFileException e -> print(e.getFile() + ": no such file");
             case AccessDeniedException e -> print(e.getFile() + ": permission denied");
             case FileAlreadyExistsException e -> print(e.getFile() + ": not a folder");
-            case GaveUpException e -> print(message(e) + "; nothing is lost, and the same command goes on from here");
+            case UncheckedIOException e -> report(requireNonNull(e.getCause()));
             case ClickHouseException _,
                     RefusedException _,
                     UnknownTableException _,
@@ -46,7 +48,10 @@ final class Failures {
 
     static void print(String message) {
         String line = Terminal.oneLine(URL_PASSWORD.matcher(message).replaceAll("$1...@"));
-        System.err.println("sluice: " + (line.length() > MAX_LENGTH ? line.substring(0, MAX_LENGTH) + "..." : line));
+        // The end often says what to do.
+        if (line.length() > MAX_LENGTH)
+            line = line.substring(0, MAX_LENGTH - KEPT_END) + " ... " + line.substring(line.length() - KEPT_END);
+        System.err.println("sluice: " + line);
     }
 
     private static String message(Exception failure) {

@@ -94,7 +94,7 @@ final class InputFeeder {
         while (parcel.count() > 0) {
             try {
                 queue.offer(name, parcel, null).join();
-                parcel = new Parcel(parcel.size());
+                parcel = new Parcel(Math.min(parcel.size(), 2 * PARCEL_BYTES));
             } catch (CompletionException e) {
                 if (!(e.getCause() instanceof QueueFullException))
                     throw new IOException(requireNonNull(e.getCause()).getMessage(), e);

@@ -1,14 +1,13 @@
 package dev.sluice.app;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.app.config.Config;
 import dev.sluice.app.config.PipelineConfig;
-import dev.sluice.app.config.Values;
 import dev.sluice.client.ClickHouse;
 import dev.sluice.pipeline.BatchLimits;
 import dev.sluice.pipeline.DeadLetters;
+import dev.sluice.pipeline.GaveUpException;
 import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.Summary;
 import dev.sluice.pipeline.source.Checkpoint;
@@ -60,7 +59,7 @@ final class LoadCommand implements Callable<Integer> {
         boolean standardInput = file.equals("-");
         // All of a file is there already, so only its size should cut a batch.
         PipelineConfig config = options.config(standardInput ? BatchLimits.DEFAULT.maxWait() : Duration.ofHours(1));
-        Duration patience = Values.duration(options.giveUpAfter);
+        Duration patience = options.patience();
         if (!standardInput && Files.notExists(Path.of(file))) throw new NoSuchFileException(file);
         try (StateFolder state = StateFolder.open(serverOptions.state());
                 Server server = serverOptions.open()) {
@@ -72,6 +71,11 @@ final class LoadCommand implements Callable<Integer> {
             return standardInput
                     ? loadStandardInput(state, pipeline, table)
                     : loadFile(state, server.db(), pipeline, table);
+        } catch (GaveUpException e) {
+            String next = standardInput
+                    ? "what was queued is kept for the next load - into this table, and the rest of the input was not taken"
+                    : "nothing is lost, and the same command goes on from here";
+            throw new RefusedException(e.getMessage() + "; " + next, e);
         }
     }
 
@@ -85,7 +89,8 @@ final class LoadCommand implements Callable<Integer> {
             }
             Checkpoint start = load.checkpoints().getFirst();
             if (start.offset() > 0 || !start.announcement().isEmpty()) {
-                System.err.println("Resuming the interrupted load.");
+                System.err.println("Resuming the interrupted load."
+                        + (again ? " --again starts afresh only after a finished one." : ""));
             } else {
                 var opening = new OpeningCheck(file, pipeline.dryRun(table));
                 load.preview(opening::isStillOpen);
@@ -115,8 +120,8 @@ final class LoadCommand implements Callable<Integer> {
                 fed.join();
             } catch (CompletionException e) {
                 if (summary.batches() > 0) report(table, summary, summary.deadLetters());
-                throw new RefusedException(
-                        requireNonNull(requireNonNull(e.getCause()).getMessage()), e);
+                if (e.getCause() instanceof IOException unread) throw unread;
+                throw e.getCause() instanceof RuntimeException refusal ? refusal : e;
             }
             return report(table, summary, summary.deadLetters());
         }

@@ -61,21 +61,30 @@ final class LoadOptions {
     /** {@code maxWait} is how long a batch may wait for more messages. */
     PipelineConfig config(Duration maxWait) {
         Map<String, ColumnRule> rules = new HashMap<>();
-        Stream.of(paths, formats, units).flatMap(map -> map.keySet().stream()).forEach(column -> {
-            String unit = units.get(column);
-            rules.put(
-                    column,
-                    new ColumnRule(
-                            paths.get(column),
-                            formats.get(column),
-                            unit == null ? null : Values.choice(unit, ColumnRule.Unit.class)));
-        });
+        Stream.of(paths, formats, units)
+                .flatMap(map -> map.keySet().stream())
+                .forEach(column -> rules.put(column, rule(column)));
+        TableName name = Values.at("--table", () -> TableName.parse(table));
         return new PipelineConfig(
-                TableName.parse(table).table(),
-                TableName.parse(table),
-                new BatchLimits(batchRows, BatchLimits.DEFAULT.bytes(), maxWait),
+                name.table(),
+                name,
+                Values.at("--batch-rows", () -> new BatchLimits(batchRows, BatchLimits.DEFAULT.bytes(), maxWait)),
                 rules,
-                Values.choice(unknownFields, PipelineConfig.UnknownFields.class),
-                Values.choice(guarantee, Guarantee.class));
+                choice("--unknown-fields", unknownFields, PipelineConfig.UnknownFields.class),
+                choice("--guarantee", guarantee, Guarantee.class));
+    }
+
+    Duration patience() {
+        return Values.at("--give-up-after", () -> Values.duration(giveUpAfter));
+    }
+
+    private ColumnRule rule(String column) {
+        String unitName = units.get(column);
+        ColumnRule.Unit unit = unitName == null ? null : choice("--unit", unitName, ColumnRule.Unit.class);
+        return Values.at("--format", () -> new ColumnRule(paths.get(column), formats.get(column), unit));
+    }
+
+    private static <E extends Enum<E>> E choice(String option, String text, Class<E> type) {
+        return Values.at(option, () -> Values.choice(text, type));
     }
 }

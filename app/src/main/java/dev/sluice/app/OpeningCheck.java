@@ -42,6 +42,6 @@ final class OpeningCheck {
     }
 
     private static boolean looksLikeCsv(Message message) {
-        return message.length() < 100_000 && message.text().matches("[^{\\[<][^{]*[,;\\t][^{]*");
+        return message.length() < 100_000 && message.text().matches("[^{\\[<][^{,;\\t]*+[,;\\t][^{]*+");
     }
 }

@@ -27,6 +27,8 @@ final class Service {
     private static final Logger LOG = LoggerFactory.getLogger(Service.class);
     /** How long a stop waits for the queues to empty. What is left is safe in the state folder. */
     private static final Duration DRAIN_LIMIT = Duration.ofSeconds(10);
+    /** How long it then waits for the batches that are under way. The next start settles one that is left. */
+    private static final Duration BATCH_LIMIT = Duration.ofSeconds(10);
 
     private final Config config;
     private final LocalQueue queue;
@@ -66,10 +68,11 @@ final class Service {
         pipelines.keySet().forEach(name -> queue.source(name).end());
         drain(finished);
         pipelines.values().forEach(Pipeline::stop);
-        finished.await();
+        if (!finished.await(BATCH_LIMIT.toSeconds(), TimeUnit.SECONDS))
+            LOG.warn("ClickHouse has not answered yet; the next start settles what is under way");
         queue.backlog()
-                .forEach((name, messages) ->
-                        LOG.info("{}: {} stay queued for the next start", name, Terminal.count(messages, "message")));
+                .forEach((name, messages) -> LOG.info(
+                        "{}: keeping {} in the queue for the next start", name, Terminal.count(messages, "message")));
         switch (failure.get()) {
             case null -> LOG.info("stopped");
             case RuntimeException e -> throw e;

@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point. */
 @Command(
@@ -65,8 +66,13 @@ public final class Sluice {
     }
 
     private static int wrongUsage(ParameterException failure) {
-        Failures.print(failure.getMessage() + " (see "
-                + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help)");
+        CommandLine command = failure.getCommandLine();
+        String problem = failure instanceof UnmatchedArgumentException unmatched
+                        && !unmatched.isUnknownOption()
+                        && !command.getSubcommands().isEmpty()
+                ? "Unknown command: '" + unmatched.getUnmatched().getFirst() + "'"
+                : failure.getMessage();
+        Failures.print(problem + " (see " + command.getCommandSpec().qualifiedName() + " --help)");
         return Status.WRONG_USAGE;
     }
 }

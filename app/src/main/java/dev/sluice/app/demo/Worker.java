@@ -56,7 +56,7 @@ public final class Worker implements AutoCloseable {
                 System.getProperty("java.class.path"),
                 "dev.sluice.app.Sluice");
         return new ProcessBuilder(
-                Stream.concat(jvm.stream(), Stream.of(arguments)).toList());
+                Stream.concat(jvm.stream(), Stream.of(arguments)).toArray(String[]::new));
     }
 
     public URI endpoint() {
