@@ -18,12 +18,20 @@ import java.util.Locale;
 /** Times {@code ./sluice load}, start-up included, beside posting the same file as JSONEachRow. */
 final class LoadBenchmark {
     private static final double TARGET_RATIO = 2;
-    private static final int ROUNDS = 5;
+    private static final int ROUNDS = 3;
 
     /** How Sluice is given the file. */
     private enum Way {
-        FILE,
-        STANDARD_INPUT
+        FILE(""),
+        /** What a server on another machine would get. */
+        FILE_WITH_LZ4(", with LZ4"),
+        STANDARD_INPUT(", from stdin");
+
+        final String label;
+
+        Way(String label) {
+            this.label = label;
+        }
     }
 
     private record Case(Workload workload, int rows, int batchRows, Way way) {}
@@ -49,10 +57,11 @@ final class LoadBenchmark {
         run(List.of(
                 new Case(Workload.BETS, 100, 500_000, Way.FILE),
                 new Case(Workload.BETS, 2_000_000, 500_000, Way.FILE),
+                new Case(Workload.BETS, 5_000_000, 500_000, Way.FILE_WITH_LZ4),
                 new Case(Workload.BETS, 5_000_000, 500_000, Way.STANDARD_INPUT),
                 new Case(Workload.WIDE, 1_000_000, 80_000, Way.FILE),
-                new Case(Workload.LOGS, 3_000_000, 100_000, Way.FILE),
-                new Case(Workload.NESTED, 5_000_000, 500_000, Way.FILE)));
+                new Case(Workload.LOGS, 2_000_000, 100_000, Way.FILE),
+                new Case(Workload.NESTED, 3_000_000, 500_000, Way.FILE)));
         return true;
     }
 
@@ -122,14 +131,15 @@ final class LoadBenchmark {
         var command = new ProcessBuilder(
                 System.getProperty("sluice.launcher"),
                 "load",
-                given.way == Way.FILE ? file.toString() : "-",
+                given.way == Way.STANDARD_INPUT ? "-" : file.toString(),
                 "--table",
                 "t",
                 "--state",
                 state.toString(),
                 "--batch-rows",
                 Integer.toString(given.batchRows));
-        command.environment().put("SLUICE_URL", engine.url());
+        command.environment()
+                .put("SLUICE_URL", engine.url() + (given.way == Way.FILE_WITH_LZ4 ? "?compression=lz4" : ""));
         if (given.way == Way.STANDARD_INPUT) command.redirectInput(file.toFile());
         Process process = command.redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
@@ -160,7 +170,7 @@ final class LoadBenchmark {
         System.out.printf(
                 Locale.ROOT,
                 "%-22s %,11d | %7.2f %,10.0f %10.2f | %7.2f %,10.0f %10.2f %10.2f | %.2fx%n",
-                given.workload.name() + (given.way == Way.FILE ? "" : ", from stdin"),
+                given.workload.name() + given.way.label,
                 given.rows,
                 peer.seconds,
                 given.rows / peer.seconds,

@@ -56,7 +56,6 @@ final class Settlement {
         stored = target.storedVerdicts(last.key()).stream()
                 .filter(shipment::contains)
                 .collect(toSet());
-        
 
         Ending ending = shipment.ending != null
                 ? shipment.ending
