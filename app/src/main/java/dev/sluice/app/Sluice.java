@@ -51,7 +51,7 @@ public final class Sluice {
         Shutdown.exit(status);
     }
 
-    private static CommandLine commandLine(String[] args) {
+    static CommandLine commandLine(String... args) {
         var commandLine = new CommandLine(new Sluice());
         // Reading a command's annotations takes time, so only the one that is asked for is read.
         boolean named = args.length > 0 && COMMANDS.containsKey(args[0]);

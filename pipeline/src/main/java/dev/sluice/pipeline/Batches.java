@@ -55,7 +55,7 @@ final class Batches {
         dropSpare();
         batch.clear();
         spare.set(batch);
-        if (budget.isTight()) dropSpare();
+        if (budget.isWanted()) dropSpare();
     }
 
     void dropSpare() {

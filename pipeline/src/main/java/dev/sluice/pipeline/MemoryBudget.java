@@ -6,8 +6,8 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /** The memory that all batches may take together. While it is tight, batches are cut early and no new one starts. */
 public final class MemoryBudget {
-    /** A third of the heap, which leaves room for a buffer that is being copied to a larger one. */
-    static final MemoryBudget PROCESS = new MemoryBudget(Runtime.getRuntime().maxMemory() / 3);
+    /** Two fifths of the heap. That holds two full batches, and leaves room for a buffer that is being copied to a larger one. */
+    static final MemoryBudget PROCESS = new MemoryBudget(Runtime.getRuntime().maxMemory() / 5 * 2);
 
     private final long limit;
     private final ReentrantLock lock = new ReentrantLock();
@@ -31,6 +31,16 @@ public final class MemoryBudget {
     /** The last third is kept for batches that have started, so that they reach a useful size. */
     boolean isTight() {
         return used > limit - limit / 3;
+    }
+
+    /** Whether buffers that are only kept for reuse should go. */
+    boolean isWanted() {
+        lock.lock();
+        try {
+            return isSpent() || lock.hasWaiters(released);
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** A claim on the budget, for one batch. */

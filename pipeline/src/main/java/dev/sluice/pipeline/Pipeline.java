@@ -196,7 +196,7 @@ public final class Pipeline {
             return this;
         }
 
-        /** A budget in place of the one that all pipelines of the process share, which is a third of the heap. */
+        /** A budget in place of the one that all pipelines of the process share, which is two fifths of the heap. */
         public Builder memory(MemoryBudget value) {
             budget = value;
             return this;

@@ -32,16 +32,17 @@ final class Database implements AutoCloseable {
     Database(Path file) throws IOException {
         this.file = file;
         try {
-            connection = new SQLiteConfig().createConnection("jdbc:sqlite:" + file.toUri());
+            var config = new SQLiteConfig();
+            config.setGetGeneratedKeys(false); // Or each INSERT leaves a query open, which stops a VACUUM.
+            connection = config.createConnection("jdbc:sqlite:" + file.toUri());
         } catch (SQLException e) {
             throw failure(e);
         }
         try {
             script(
                     "PRAGMA locking_mode = EXCLUSIVE", // Before any reading, so that the log needs no shared memory.
-                    // These two take effect only in a database that is still empty.
+                    // This takes effect only in a database that is still empty.
                     "PRAGMA page_size = 16384",
-                    "PRAGMA auto_vacuum = INCREMENTAL",
                     "PRAGMA journal_mode = WAL",
                     "PRAGMA synchronous = FULL",
                     "PRAGMA fullfsync = ON",

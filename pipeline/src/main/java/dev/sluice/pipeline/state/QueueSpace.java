@@ -67,13 +67,13 @@ final class QueueSpace {
         }
     }
 
-    /** Shrinks the file once most of it is free. Doing so sooner would move a backlog's pages again and again. */
+    /** Shrinks the file once nearly all of it is free. That copies what is left, which is little by then. */
     void reclaim() {
         try {
             database.read(() -> {
                 long free = freeBytes();
-                if (free > KEPT_FREE_BYTES && 4 * free > 3 * fileBytes())
-                    database.script("PRAGMA incremental_vacuum", "PRAGMA wal_checkpoint(TRUNCATE)");
+                if (free > KEPT_FREE_BYTES && 32 * free > 31 * fileBytes())
+                    database.script("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)");
                 return free;
             });
         } catch (IOException e) {

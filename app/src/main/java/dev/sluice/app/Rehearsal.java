@@ -1,0 +1,60 @@
+package dev.sluice.app;
+
+import dev.sluice.app.demo.Bets;
+import dev.sluice.app.demo.Scratch;
+import dev.sluice.client.ClickHouse;
+import dev.sluice.client.sql.TableName;
+import dev.sluice.pipeline.Pipeline;
+import dev.sluice.pipeline.decode.Decoding;
+import dev.sluice.pipeline.decode.Rows;
+import dev.sluice.pipeline.source.Message;
+import dev.sluice.pipeline.state.FileLoad;
+import dev.sluice.pipeline.state.StateFolder;
+import dev.sluice.tables.Table;
+import dev.sluice.tables.TableColumn;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Goes through a load as far as it can without a server. The launcher runs it once for each build, so that the JVM can keep
+ * the loaded classes and their profiles in a cache, and start faster.
+ */
+final class Rehearsal {
+    private static final int BETS = 100_000;
+
+    private Rehearsal() {}
+
+    public static void main(String[] args) throws IOException {
+        Logs.warningsOnly();
+        Sluice.commandLine().parseArgs("load", "bets.jsonl", "--table", "bets");
+        List<TableColumn> columns = Stream.of(Bets.COLUMNS.split(",\\s(?=[a-z])", -1))
+                .map(column -> column.split(" ", 2))
+                .map(parts -> new TableColumn(parts[0], parts[1], "", "", false))
+                .toList();
+        var table = new Table(
+                TableName.parse("bets"), "", "MergeTree", "", "", "", columns, List.of(), ZoneId.of("Etc/UTC"));
+        try (var scratch = Scratch.create();
+                StateFolder state = StateFolder.open(scratch.dir());
+                ClickHouse neverOpened = ClickHouse.connect("clickhouse://localhost");
+                FileLoad load = state.load(writeBets(scratch.dir()), table, false)) {
+            Pipeline.builder(neverOpened, "bets").build().dryRun(table);
+            var rows = new Rows(table);
+            Decoding.Decoder decoder = Decoding.json(Map.of(), false).into(rows);
+            for (Message message = load.next(Duration.ZERO); message != null; message = load.next(Duration.ZERO))
+                decoder.decode(message);
+        }
+    }
+
+    private static Path writeBets(Path dir) throws IOException {
+        var bets = new Bets(Duration.ofMillis(1));
+        var text = new StringBuilder();
+        while (bets.count() < BETS) bets.appendTo(text);
+        return Files.writeString(dir.resolve("bets.jsonl"), text);
+    }
+}
