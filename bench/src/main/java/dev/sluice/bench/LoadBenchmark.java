@@ -25,6 +25,8 @@ final class LoadBenchmark {
         FILE(""),
         /** What a server on another machine would get. */
         FILE_WITH_LZ4(", with LZ4"),
+        /** For both sides. It shows what the inserts alone cost. */
+        FILE_WITHOUT_MERGES(", merges off"),
         STANDARD_INPUT(", from stdin");
 
         final String label;
@@ -57,6 +59,7 @@ final class LoadBenchmark {
         run(List.of(
                 new Case(Workload.BETS, 100, 500_000, Way.FILE),
                 new Case(Workload.BETS, 2_000_000, 500_000, Way.FILE),
+                new Case(Workload.BETS, 10_000_000, 500_000, Way.FILE_WITHOUT_MERGES),
                 new Case(Workload.BETS, 5_000_000, 500_000, Way.FILE_WITH_LZ4),
                 new Case(Workload.BETS, 5_000_000, 500_000, Way.STANDARD_INPUT),
                 new Case(Workload.WIDE, 1_000_000, 80_000, Way.FILE),
@@ -98,14 +101,14 @@ final class LoadBenchmark {
         List<Timing> peer = new ArrayList<>();
         List<Timing> sluice = new ArrayList<>();
         for (int round = 0; round <= ROUNDS; round++) {
-            create(db, given.workload);
-            peer.add(time(engine, () -> JsonEachRowPeer.post(engine, "t", file, cuts)));
+            create(db, given);
+            peer.add(time(given, db, engine, () -> JsonEachRowPeer.post(engine, "t", file, cuts)));
             Content expected = readAndDrop(db);
 
-            create(db, given.workload);
+            create(db, given);
             var doctor = new Doctor(db);
             doctor.examine(List.of(TableName.parse("t"))).forEach(doctor::fix);
-            sluice.add(time(engine, () -> load(given, file, dir.resolve("state"), engine)));
+            sluice.add(time(given, db, engine, () -> load(given, file, dir.resolve("state"), engine)));
             Content actual = readAndDrop(db);
             if (actual.rows != given.rows || !actual.equals(expected))
                 throw new IllegalStateException("Sluice stored " + actual + ", and the peer " + expected);
@@ -113,8 +116,8 @@ final class LoadBenchmark {
         return report(given, median(peer.subList(1, peer.size())), median(sluice.subList(1, sluice.size())));
     }
 
-    private static void create(ClickHouse db, Workload workload) {
-        db.execute("CREATE TABLE t (" + workload.columns() + ") ENGINE = MergeTree " + workload.layout());
+    private static void create(ClickHouse db, Case given) {
+        db.execute("CREATE TABLE t (" + given.workload.columns() + ") ENGINE = MergeTree " + given.workload.layout());
     }
 
     private static Content readAndDrop(ClickHouse db) {
@@ -146,7 +149,9 @@ final class LoadBenchmark {
         if (process.waitFor() != 0) throw new IOException("sluice load failed: " + output);
     }
 
-    private static Timing time(Engine engine, Loader loader) throws IOException, InterruptedException {
+    private static Timing time(Case given, ClickHouse db, Engine engine, Loader loader)
+            throws IOException, InterruptedException {
+        if (given.way == Way.FILE_WITHOUT_MERGES) db.execute("SYSTEM STOP MERGES t");
         double serverBefore = CpuTime.of(engine.pid());
         double loaderBefore = CpuTime.ofEndedChildren();
         long start = System.nanoTime();
