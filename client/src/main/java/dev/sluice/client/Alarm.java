@@ -4,8 +4,9 @@ import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
 
-/** An action that runs at a deadline, unless it is cancelled first. */
+/** An action that runs at a deadline, unless it is cancelled first. All share one thread, so none may block. */
 final class Alarm {
     private static final ScheduledThreadPoolExecutor CLOCK = new ScheduledThreadPoolExecutor(
             1, Thread.ofPlatform().daemon().name("clickhouse-deadlines").factory());
@@ -14,6 +15,7 @@ final class Alarm {
         CLOCK.setRemoveOnCancelPolicy(true);
     }
 
+    private final ReentrantLock lock = new ReentrantLock();
     private final Future<?> scheduled;
     private boolean cancelled;
 
@@ -21,13 +23,23 @@ final class Alarm {
         scheduled = CLOCK.schedule(() -> ring(action), TimeUnit.NANOSECONDS.convert(delay), TimeUnit.NANOSECONDS);
     }
 
-    private synchronized void ring(Runnable action) {
-        if (!cancelled) action.run();
+    private void ring(Runnable action) {
+        lock.lock();
+        try {
+            if (!cancelled) action.run();
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** After this, the action has ended or never starts. A Future alone would let one that has started go on. */
-    synchronized void cancel() {
-        cancelled = true;
+    void cancel() {
+        lock.lock();
+        try {
+            cancelled = true;
+        } finally {
+            lock.unlock();
+        }
         scheduled.cancel(false);
     }
 }

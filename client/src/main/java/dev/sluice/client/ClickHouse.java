@@ -15,7 +15,7 @@ public final class ClickHouse implements Queries, AutoCloseable {
     private final ClientOptions options;
     private final Pool pool;
 
-    private ClickHouse(ClientOptions options) {
+    ClickHouse(ClientOptions options) {
         this.options = options;
         pool = new Pool(options);
     }
@@ -32,7 +32,17 @@ public final class ClickHouse implements Queries, AutoCloseable {
 
     /** As {@link #connect(String)}, with other defaults for the options that the URL leaves out. */
     public static ClickHouse connect(String url, Map<String, String> defaults) {
-        return new ClickHouse(ClientOptions.parse(url, defaults));
+        return ClientUrl.parse(url, defaults).build();
+    }
+
+    /** A builder with every option at its default. It needs at least a host. */
+    public static ClientBuilder builder() {
+        return new ClientBuilder();
+    }
+
+    /** A builder that starts from what the URL says. */
+    public static ClientBuilder builder(String url) {
+        return ClientUrl.parse(url, Map.of());
     }
 
     @Override
@@ -43,6 +53,11 @@ public final class ClickHouse implements Queries, AutoCloseable {
     /** Takes one connection from the pool until the session is closed. */
     public Session session() {
         return new Session(pool);
+    }
+
+    /** The pool's state and counts, for metrics. */
+    public PoolStats stats() {
+        return pool.stats();
     }
 
     /** Closes idle connections now, and the others as their statements end. */

@@ -7,7 +7,18 @@ public abstract sealed class ClickHouseException extends RuntimeException
         permits ConnectionException, ProtocolException, ServerException {
     private static final long serialVersionUID = 1;
 
-    ClickHouseException(String message, @Nullable Throwable cause) {
+    private final boolean sent;
+
+    ClickHouseException(String message, boolean sent, @Nullable Throwable cause) {
         super(message, cause);
+        this.sent = sent;
+    }
+
+    /**
+     * Whether the statement may have taken effect, in whole or in part. If not, it never left the client, and running it
+     * again is safe.
+     */
+    public final boolean wasSent() {
+        return sent;
     }
 }

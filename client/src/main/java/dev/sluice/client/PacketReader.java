@@ -8,10 +8,12 @@ import dev.sluice.client.wire.MalformedDataException;
 import dev.sluice.client.wire.WireInput;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.OptionalLong;
 
-/** The packets that the server sends. Those that only report progress are read and dropped. */
+/** The packets that the server sends. */
 final class PacketReader {
     private static final int HELLO = 0;
     private static final int DATA = 1;
@@ -26,7 +28,7 @@ final class PacketReader {
     private static final int TABLE_COLUMNS = 11;
     private static final int PROFILE_EVENTS = 14;
 
-    sealed interface Packet {}
+    sealed interface Packet permits Data, Failure, Signal, Reply.Note {}
 
     record Data(Block block) implements Packet {}
 
@@ -41,7 +43,6 @@ final class PacketReader {
     private final WireInput in;
     private final WireInput blocks;
     private ZoneId serverZone = ZoneOffset.UTC;
-    private Block telemetry = Block.EMPTY;
 
     PacketReader(InputStream stream, boolean compressed) {
         in = new WireInput(stream);
@@ -62,13 +63,17 @@ final class PacketReader {
         String version = in.readVarUInt() + "." + in.readVarUInt();
         if (in.readVarUInt() < PacketWriter.REVISION)
             throw new MalformedDataException("version " + version + " is too old");
-        serverZone = TimeZones.of(in.readString());
+        try {
+            serverZone = TimeZones.of(in.readString());
+        } catch (IllegalArgumentException e) {
+            throw new MalformedDataException("the server's own zone: " + e.getMessage(), e);
+        }
         in.readString(); // The display name and the patch version.
         in.readVarUInt();
     }
 
     /** Reads a packet. A block of rows goes into the columns of {@code previous}. */
-    Packet next(Block previous) throws IOException {
+    Packet next(Block previous, Listeners listeners) throws IOException {
         int type = WireInput.bounded(in.readVarUInt(), 0x7f, "a packet's type");
         switch (type) {
             case DATA -> {
@@ -83,16 +88,28 @@ final class PacketReader {
             case PONG -> {
                 return Signal.PONG;
             }
-            case TOTALS, EXTREMES -> block(blocks, Block.EMPTY);
-            case LOG, PROFILE_EVENTS -> telemetry = block(in, telemetry);
-            case PROGRESS, PROFILE_INFO -> {
-                // Each has six fields, and a Bool reads as a variable-length integer.
-                for (int field = 0; field < 6; field++) in.readVarUInt();
+            case TOTALS -> {
+                return new Reply.Totals(block(blocks, Block.EMPTY));
             }
-            case TABLE_COLUMNS -> {
-                in.readString();
-                in.readString();
+            case EXTREMES -> {
+                return new Reply.Extremes(block(blocks, Block.EMPTY));
             }
+            case PROGRESS -> {
+                return progress();
+            }
+            case PROFILE_INFO -> {
+                return profileInfo();
+            }
+            case LOG -> {
+                if (listeners.logs() != null) return new Reply.Logs(Telemetry.logs(block(in, Block.EMPTY)));
+                Telemetry.skip(in);
+            }
+            case PROFILE_EVENTS -> {
+                if (listeners.profileEvents() != null)
+                    return new Reply.ProfileEvents(Telemetry.profileEvents(block(in, Block.EMPTY)));
+                Telemetry.skip(in);
+            }
+            case TABLE_COLUMNS -> in.skipStrings(2);
             default -> throw new MalformedDataException("unknown packet type " + type);
         }
         return Signal.OTHER;
@@ -102,8 +119,33 @@ final class PacketReader {
         return in.hasBytes();
     }
 
+    /** Whether bytes have been taken from the socket that no packet has used. */
+    boolean hasReadAhead() {
+        return in.hasBuffered();
+    }
+
+    private Packet progress() throws IOException {
+        long readRows = in.readVarUInt();
+        long readBytes = in.readVarUInt();
+        long rowsToRead = in.readVarUInt();
+        long writtenRows = in.readVarUInt();
+        long writtenBytes = in.readVarUInt();
+        Duration elapsed = Duration.ofNanos(in.readVarUInt());
+        return new Reply.Progress(
+                new Summary(readRows, readBytes, writtenRows, writtenBytes, rowsToRead, OptionalLong.empty(), elapsed));
+    }
+
+    private Packet profileInfo() throws IOException {
+        for (int field = 0; field < 3; field++) in.readVarUInt(); // The result's rows, blocks and bytes.
+        boolean limited = in.readByte() != 0;
+        long rowsBeforeLimit = in.readVarUInt();
+        in.readByte(); // An obsolete flag.
+        if (!limited) return Signal.OTHER;
+        return new Reply.Progress(new Summary(0, 0, 0, 0, 0, OptionalLong.of(rowsBeforeLimit), Duration.ZERO));
+    }
+
     private Block block(WireInput from, Block previous) throws IOException {
-        in.readString(); // A temporary table's name.
+        in.skipStrings(1); // A temporary table's name.
         Block block = NativeFormat.read(from, previous, serverZone);
         if (from != in && from.hasBytes()) throw new MalformedDataException("a frame goes on after its block");
         return block;

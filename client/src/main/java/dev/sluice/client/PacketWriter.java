@@ -19,6 +19,7 @@ final class PacketWriter {
     private static final int HELLO = 0;
     private static final int QUERY = 1;
     private static final int DATA = 2;
+    private static final int CANCEL = 3;
     private static final int PING = 4;
 
     private static final String CLIENT_NAME = "Sluice";
@@ -38,12 +39,12 @@ final class PacketWriter {
         compressed = compression != null;
     }
 
-    void hello(ClientOptions options) throws IOException {
+    void hello(String database, Login login) throws IOException {
         out.writeVarUInt(HELLO);
         clientVersion();
-        out.writeString(options.database());
-        out.writeString(options.user());
-        out.writeString(options.password());
+        out.writeString(database);
+        out.writeString(login.user());
+        out.writeString(login.secret());
         out.flush();
     }
 
@@ -57,15 +58,20 @@ final class PacketWriter {
         out.flush();
     }
 
+    void cancel() throws IOException {
+        out.writeVarUInt(CANCEL);
+        out.flush();
+    }
+
     void query(Request request) throws IOException {
         out.writeVarUInt(QUERY);
         out.writeString(request.id());
-        clientInfo();
+        clientInfo(request.trace());
         namedValues(request.settings(), IMPORTANT);
         out.writeString(""); // The secret between servers.
         out.writeVarUInt(STAGE_COMPLETE);
         out.writeVarUInt(compressed ? 1 : 0);
-        out.writeString(request.sql());
+        out.writeString(request.text().sql());
         namedValues(request.parameters(), CUSTOM);
         for (var table : request.tables().entrySet()) block(table.getKey(), table.getValue());
         data(Block.EMPTY);
@@ -83,7 +89,7 @@ final class PacketWriter {
         if (compressed) blocks.flush();
     }
 
-    private void clientInfo() throws IOException {
+    private void clientInfo(@Nullable TraceContext trace) throws IOException {
         out.writeByte(1); // An initial query.
         out.writeString(""); // Its user, id, address and start time are the server's to fill.
         out.writeString("");
@@ -96,7 +102,14 @@ final class PacketWriter {
         out.writeString(""); // The quota key.
         out.writeVarUInt(0); // The depth of a distributed query.
         out.writeVarUInt(0); // The patch version.
-        out.writeByte(0); // No trace context.
+        out.writeByte(trace == null ? 0 : 1);
+        if (trace != null) {
+            out.writeInt64(trace.traceIdHigh());
+            out.writeInt64(trace.traceIdLow());
+            out.writeInt64(trace.spanId());
+            out.writeString(trace.state());
+            out.writeByte(trace.flags());
+        }
         for (int field = 0; field < 3; field++) out.writeVarUInt(0); // No parallel replicas.
     }
 

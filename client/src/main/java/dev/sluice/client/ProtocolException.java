@@ -4,7 +4,7 @@ package dev.sluice.client;
 public final class ProtocolException extends ClickHouseException {
     private static final long serialVersionUID = 1;
 
-    ProtocolException(String message, Throwable cause) {
-        super(message, cause);
+    ProtocolException(String message, boolean sent, Throwable cause) {
+        super(message, sent, cause);
     }
 }

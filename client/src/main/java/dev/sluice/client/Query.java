@@ -5,13 +5,20 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/** A statement that has not run yet. Give it parameters and settings, then ask for its result in one of several forms. */
+/**
+ * A statement that has not run yet. Give it parameters and settings, then ask for its result in one of several forms. It
+ * belongs to one thread at a time, but for {@link #cancel}.
+ *
+ * <p>Listeners are called by the thread that reads the result, as it reads. One that throws fails the statement.
+ */
 public final class Query {
     private final Lender lender;
     private final StatementText text;
@@ -20,6 +27,9 @@ public final class Query {
     private final Map<String, Block> tables = new LinkedHashMap<>();
     private @Nullable String id;
     private @Nullable Duration timeout;
+    private Listeners listeners = Listeners.NONE;
+    private volatile @Nullable Cancellation running;
+    private volatile boolean cancelled;
 
     Query(Lender lender, String sql) {
         this.lender = lender;
@@ -57,23 +67,43 @@ public final class Query {
         return this;
     }
 
-    /** Sets the query id, which is random otherwise. The server refuses one that is still running. */
+    /** Sets the query id, which is a fresh UUID otherwise. The server refuses one that is still running. */
     public Query id(String queryId) {
+        if (queryId.isEmpty()) throw new IllegalArgumentException("a query id cannot be empty");
         id = queryId;
         return this;
     }
 
-    /** Limits the time from sending the statement to the end of its result. */
+    /** Limits the time to the end of the result, the wait for a connection and any retries included. */
     public Query timeout(Duration limit) {
         if (!limit.isPositive()) throw new IllegalArgumentException("a time-out must be positive, not " + limit);
         timeout = limit;
         return this;
     }
 
-    /** Runs the statement and drops any rows that it returns. */
-    public void execute() {
+    /** Hears the running totals whenever the server reports progress, which is about ten times a second. */
+    public Query onProgress(Consumer<? super Summary> listener) {
+        listeners = new Listeners(listener, listeners.logs(), listeners.profileEvents());
+        return this;
+    }
+
+    /** Hears the server's log lines of this level and graver. It sets {@code send_logs_level}. */
+    public Query onLog(ServerLog.Level level, Consumer<? super ServerLog> listener) {
+        listeners = new Listeners(listeners.progress(), listener, listeners.profileEvents());
+        return setting("send_logs_level", level.name().toLowerCase(Locale.ROOT));
+    }
+
+    /** Hears the server's counters for the statement. */
+    public Query onProfileEvent(Consumer<? super ProfileEvent> listener) {
+        listeners = new Listeners(listeners.progress(), listeners.logs(), listener);
+        return this;
+    }
+
+    /** Runs the statement, drops any rows that it returns, and tells what work it was. */
+    public Summary execute() {
         try (Result result = blocks()) {
             while (result.next() != null) {}
+            return result.summary();
         }
     }
 
@@ -104,29 +134,44 @@ public final class Query {
 
     /** The result as blocks of columns. Close it unless it is read to its end. */
     public Result blocks() {
-        Exchange exchange = start();
-        // The only block that an INSERT gets is the sample, after which the server would wait for rows.
-        if (text.isInsert() && exchange.call(connection -> connection.nextBlock(Block.EMPTY) != null)) {
-            exchange.close();
-            throw new IllegalArgumentException("this INSERT has no rows in its text");
-        }
-        return new Result(exchange);
+        return start(text.isRead(), exchange -> {
+            // The only block that an INSERT gets is the sample, after which the server would wait for rows.
+            if (text.isInsert() && exchange.call(connection -> connection.nextBlock(Block.EMPTY) != null)) {
+                exchange.close();
+                throw new IllegalArgumentException("this INSERT has no rows in its text");
+            }
+            return new Result(exchange);
+        });
     }
 
     /** Starts an {@code INSERT} that has no rows in its text, and waits until the server asks for them. */
     public Insert openInsert() {
         if (!text.isInsert()) throw new IllegalArgumentException("the statement is not an INSERT");
-        return new Insert(start());
+        return start(text.awaitsRows(), Insert::new);
     }
 
-    private Exchange start() {
-        var request =
-                new Request(id != null ? id : UUID.randomUUID().toString(), text.sql(), settings, parameters, tables);
-        var exchange = new Exchange(lender, timeout);
-        return exchange.call(connection -> {
-            if (text.changesSession()) connection.markChanged();
-            connection.start(request);
-            return exchange;
+    /**
+     * Stops this query's latest run, from any thread, and refuses later ones. The call that runs it throws a {@link
+     * ConnectionException}. A statement with effects may have had them all the same.
+     */
+    public void cancel() {
+        cancelled = true;
+        Cancellation latest = running;
+        if (latest != null) latest.cancel();
+    }
+
+    /** Sends the statement, and lets {@code opening} read the start of its reply. */
+    private <T> T start(boolean repeatable, Function<Exchange, T> opening) {
+        var cancellation = new Cancellation(timeout);
+        running = cancellation;
+        if (cancelled) cancellation.cancel();
+        Retries retries = lender.retries();
+        return retries.run(repeatable, cancellation, retry -> {
+            var request = new Request(
+                    id != null ? id : QueryIds.next(), text, settings, parameters, tables, TraceContext.current());
+            // Where a retry can make up for a dead socket, the statement itself serves as the ping.
+            boolean proven = !repeatable || retry > 0 || retries.limit() == 0;
+            return opening.apply(Exchange.start(lender, proven, request, listeners, cancellation));
         });
     }
 }

@@ -2,11 +2,13 @@ package dev.sluice.client;
 
 import dev.sluice.client.column.Block;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A statement as it is sent. Parameter values are in the text form that the server parses. */
 record Request(
         String id,
-        String sql,
+        StatementText text,
         Map<String, String> settings,
         Map<String, String> parameters,
-        Map<String, Block> tables) {}
+        Map<String, Block> tables,
+        @Nullable TraceContext trace) {}

@@ -2,6 +2,7 @@ package dev.sluice.client;
 
 import dev.sluice.client.column.Block;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a statement, a block at a time. It holds a connection until it ends or is closed. */
@@ -42,7 +43,40 @@ public final class Result implements AutoCloseable {
         return false;
     }
 
-    /** Stops the statement, if it still runs. */
+    /** The server's account of its work so far, which is complete once {@link #next} has returned null. */
+    public Summary summary() {
+        return exchange.summary();
+    }
+
+    /**
+     * The row of {@code WITH TOTALS}, if the statement has one.
+     *
+     * @throws IllegalStateException until {@link #next} has returned null, since it comes after the rows
+     */
+    public Optional<Block> totals() {
+        return Optional.ofNullable(endedReply().totals());
+    }
+
+    /**
+     * With the setting {@code extremes}, two rows: each column's least value, then its greatest.
+     *
+     * @throws IllegalStateException until {@link #next} has returned null, since they come after the rows
+     */
+    public Optional<Block> extremes() {
+        return Optional.ofNullable(endedReply().extremes());
+    }
+
+    private Reply endedReply() {
+        if (!ended) throw new IllegalStateException("totals and extremes come after the rows; read those first");
+        return exchange.reply();
+    }
+
+    /** Stops the statement, from any thread. Unless the result has ended, reading on throws a {@link ConnectionException}. */
+    public void cancel() {
+        exchange.cancel();
+    }
+
+    /** Stops the statement, if it still runs. From another thread, use {@link #cancel}. */
     @Override
     public void close() {
         exchange.close();

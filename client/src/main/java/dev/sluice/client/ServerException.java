@@ -7,8 +7,9 @@ public final class ServerException extends ClickHouseException {
     private final int code;
     private final String queryId;
 
+    /** The server's answer to the query {@code queryId}, or to the login if that is empty. */
     public ServerException(int code, String message, String queryId) {
-        super(message + " (code " + code + ")", null);
+        super(message + " (code " + code + ", " + ErrorNames.of(code) + ")", !queryId.isEmpty(), null);
         this.code = code;
         this.queryId = queryId;
     }
@@ -16,6 +17,11 @@ public final class ServerException extends ClickHouseException {
     /** ClickHouse's error code, such as 60 for an unknown table. */
     public int code() {
         return code;
+    }
+
+    /** The code's name, such as {@code UNKNOWN_TABLE}; {@code UNNAMED} for a code that is newer than this client. */
+    public String name() {
+        return ErrorNames.of(code);
     }
 
     /** The id of the query that failed; empty if the connection itself was refused. */

@@ -2,28 +2,39 @@ package dev.sluice.client;
 
 /**
  * Statements on one connection, and so on one server: {@code SET} and temporary tables last until it is closed. It
- * belongs to one thread at a time, and does not reconnect.
+ * belongs to one thread at a time, and neither reconnects nor retries.
  */
 public final class Session implements Queries, AutoCloseable {
-    private final Pool pool;
     private final Connection connection;
+    private final Loan loan;
+    private volatile boolean busy;
     private boolean closed;
 
     private final Lender own = new Lender() {
         @Override
-        public Connection borrow() {
+        public Connection borrow(Cancellation cancellation, boolean proven) {
             if (closed) throw new IllegalStateException("the session is closed");
-            if (connection.isReplying()) throw new IllegalStateException("the session's previous result is still open");
+            if (busy) throw new IllegalStateException("the session's previous result is still open");
+            busy = true;
             return connection;
         }
 
         @Override
-        public void giveBack(Connection returned) {}
+        public void giveBack(Connection returned) {
+            busy = false;
+        }
+
+        @Override
+        public Retries retries() {
+            return Retries.NONE;
+        }
     };
 
     Session(Pool pool) {
-        this.pool = pool;
-        connection = pool.borrow();
+        var never = new Cancellation(null);
+        never.check();
+        connection = pool.borrow(never, true);
+        loan = new Loan(this, pool, connection, never);
     }
 
     @Override
@@ -37,10 +48,12 @@ public final class Session implements Queries, AutoCloseable {
         close();
     }
 
+    /** Gives the connection back. A result that is still open fails when it is next read. */
     @Override
     public void close() {
         if (closed) return;
         closed = true;
-        pool.giveBack(connection);
+        if (busy) connection.close();
+        loan.end();
     }
 }

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class StatementText {
     private static final List<String> SESSION_VERBS = List.of("SET", "USE", "BEGIN", "START", "EXECUTE");
 
+    private static final List<String> READING_VERBS =
+            List.of("SELECT", "WITH", "FROM", "SHOW", "DESCRIBE", "DESC", "EXISTS", "EXPLAIN");
+
     private final String sql;
     private final List<SqlToken> tokens;
 
@@ -29,13 +32,28 @@ final class StatementText {
 
     /** Whether the statement's effect stays on the connection. */
     boolean changesSession() {
-        return SESSION_VERBS.stream().anyMatch(verb -> isKeyword(0, verb))
-                || isKeyword(1, "TEMPORARY")
-                || isKeyword(3, "TEMPORARY");
+        return isAnyKeyword(0, SESSION_VERBS) || isKeyword(1, "TEMPORARY") || isKeyword(3, "TEMPORARY");
     }
 
     boolean isInsert() {
-        return isKeyword(0, "INSERT");
+        return isKeyword(0, "INSERT") || (isKeyword(0, "WITH") && has("INSERT", "INTO"));
+    }
+
+    /** Whether the statement has no effect, so that it may run twice. In doubt it has one. */
+    boolean isRead() {
+        int verb = 0;
+        while (verb < tokens.size() && tokens.get(verb).isSymbol('(')) verb++;
+        return isAnyKeyword(verb, READING_VERBS) && !has("INSERT", "INTO") && !has("PARALLEL", "WITH");
+    }
+
+    /** Whether it is surely an INSERT that does nothing until it is sent rows. */
+    boolean awaitsRows() {
+        if (!isKeyword(0, "INSERT")) return false;
+        for (int i = 1; i < tokens.size(); i++) {
+            if (isKeyword(i, "SELECT") || isKeyword(i, "FORMAT") || isKeyword(i, "FROM")) return false;
+            if (isKeyword(i, "VALUES")) return i == tokens.size() - 1;
+        }
+        return false;
     }
 
     /** A parameter's value as text. It passes through a column of its type, because the server checks no range. */
@@ -84,6 +102,20 @@ final class StatementText {
                         tokens.get(i + 3).start(), tokens.get(end - 1).end()));
         }
         return types;
+    }
+
+    private boolean has(String first, String second) {
+        for (int i = 0; i < tokens.size(); i++) {
+            if (isKeyword(i, first) && isKeyword(i + 1, second)) return true;
+        }
+        return false;
+    }
+
+    private boolean isAnyKeyword(int index, List<String> keywords) {
+        for (String keyword : keywords) {
+            if (isKeyword(index, keyword)) return true;
+        }
+        return false;
     }
 
     private boolean isKeyword(int index, String keyword) {

@@ -1,88 +1,114 @@
 package dev.sluice.client;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.client.ConnectionException.Kind;
 import dev.sluice.client.wire.MalformedDataException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
-import javax.net.ssl.SSLParameters;
-import javax.net.ssl.SSLSocket;
-import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
-/** A socket, and the deadlines that close it. Closing is the only way to end a write that the peer does not take. */
+/**
+ * A socket, and the deadlines that close it. Closing is the only way to end a write that the peer does not take. It is
+ * a channel's socket, because an interrupt then ends a wait on a platform thread too.
+ */
 final class Transport implements AutoCloseable {
     private final Endpoint endpoint;
-    private final Socket tcp = new Socket();
-    private Socket stream = tcp;
+    private final SocketChannel channel;
+    private final Watchdog watchdog;
+    private InputStream input = InputStream.nullInputStream();
+    private OutputStream output = OutputStream.nullOutputStream();
+    private boolean connected;
     private volatile @Nullable Duration expiredAfter;
 
-    Transport(Endpoint endpoint) {
+    Transport(Endpoint endpoint, Duration silenceLimit) {
         this.endpoint = endpoint;
+        try {
+            channel = SocketChannel.open();
+        } catch (IOException e) {
+            throw new ConnectionException("cannot open a socket: " + e.getMessage(), Kind.BROKEN, false, e);
+        }
+        watchdog = new Watchdog(silenceLimit, () -> expire(silenceLimit));
     }
 
-    void connect(ClientOptions options) throws IOException {
+    void connect(@Nullable Tls tls) throws IOException {
+        Socket tcp = channel.socket();
         tcp.setTcpNoDelay(true);
         tcp.setKeepAlive(true);
-        tcp.setSoTimeout((int) options.socketTimeout().toMillis());
         tcp.connect(new InetSocketAddress(endpoint.host(), endpoint.port()));
-        if (!options.tls()) return;
-        var tls = (SSLSocket) ((SSLSocketFactory) SSLSocketFactory.getDefault())
-                .createSocket(tcp, endpoint.host(), endpoint.port(), true);
-        SSLParameters parameters = tls.getSSLParameters();
-        parameters.setEndpointIdentificationAlgorithm("HTTPS");
-        tls.setSSLParameters(parameters);
-        stream = tls;
+        connected = true;
+        Socket stream = tls == null ? tcp : tls.handshake(tcp, endpoint);
+        input = watchdog.watch(tls == null ? tcp.getInputStream() : new TlsInput(stream, tcp));
+        output = watchdog.watch(stream.getOutputStream());
+        watchdog.start();
     }
 
-    InputStream input() throws IOException {
-        return stream.getInputStream();
+    InputStream input() {
+        return input;
     }
 
-    OutputStream output() throws IOException {
-        return stream.getOutputStream();
+    OutputStream output() {
+        return output;
     }
 
     /** Closes the socket after {@code limit}, unless the returned alarm is cancelled first. */
     Alarm closeAfter(Duration limit) {
-        return new Alarm(limit, () -> {
-            expiredAfter = limit;
-            close();
-        });
+        return new Alarm(limit, () -> expire(limit));
+    }
+
+    private void expire(Duration limit) {
+        expiredAfter = limit;
+        close();
     }
 
     /** Closes the socket, whose state is now unknown, and says what happened. */
-    ClickHouseException fail(IOException cause) {
+    ClickHouseException fail(IOException cause, boolean sent) {
         close();
         String server = "ClickHouse at " + endpoint;
         if (cause instanceof MalformedDataException)
-            return new ProtocolException("cannot read the reply of " + server + ": " + cause.getMessage(), cause);
+            return new ProtocolException("cannot read the reply of " + server + ": " + cause.getMessage(), sent, cause);
+        if (Thread.currentThread().isInterrupted())
+            return new ConnectionException("interrupted while waiting for " + server, Kind.CANCELLED, sent, cause);
         Duration limit = expiredAfter;
-        if (limit != null)
-            return new ConnectionException(server + " did not finish within " + limit.toMillis() + " ms", true, cause);
-        String what = hasConnected() ? "lost the connection to " : "cannot connect to ";
-        String why = cause instanceof UnknownHostException ? "unknown host" : cause.getMessage();
-        return new ConnectionException(what + server + ": " + why, cause instanceof SocketTimeoutException, cause);
+        if (limit != null) {
+            return new ConnectionException(
+                    server + " did not answer within " + limit.toMillis() + " ms", Kind.TIMED_OUT, sent, cause);
+        }
+        String what = sent ? "lost the connection to " : "cannot connect to ";
+        return new ConnectionException(what + server + ": " + reason(cause), Kind.BROKEN, sent, cause);
+    }
+
+    private static String reason(IOException cause) {
+        return switch (cause) {
+            case UnknownHostException unused -> "unknown host";
+            case ClosedChannelException unused -> "the connection is closed";
+            default -> requireNonNullElse(cause.getMessage(), cause.toString());
+        };
     }
 
     boolean hasConnected() {
-        return tcp.isConnected();
+        return connected;
     }
 
     boolean isOpen() {
-        return !tcp.isClosed();
+        return channel.isOpen();
     }
 
+    /** May be called from any thread. */
     @Override
     public void close() {
         try {
-            tcp.close();
+            channel.close();
         } catch (IOException ignored) {
             // The socket is gone either way.
         }
+        watchdog.stop();
     }
 }

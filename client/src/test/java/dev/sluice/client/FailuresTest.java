@@ -25,16 +25,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FailuresTest extends ServerFixture {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            SELEC 1                                               | 62
-            SELECT * FROM missing                                 | 60
-            SELECT {unset:UInt8}                                  | 456
-            SELECT throwIf(number = 200000) FROM system.numbers   | 395
+            SELEC 1                                               | 62  | SYNTAX_ERROR
+            SELECT * FROM missing                                 | 60  | UNKNOWN_TABLE
+            SELECT {unset:UInt8}                                  | 456 | UNKNOWN_QUERY_PARAMETER
+            SELECT throwIf(number = 200000) FROM system.numbers   | 395 | FUNCTION_THROW_IF_VALUE_IS_NON_ZERO
             """)
-    void aServerErrorHasItsCodeAndQueryId(String sql, int code) {
+    void aServerErrorHasItsCodeNameAndQueryId(String sql, int code, String name) {
         assertThatExceptionOfType(ServerException.class)
                 .isThrownBy(() -> db.query(sql).id("failing-" + code).execute())
-                .matches(e -> e.code() == code && e.queryId().equals("failing-" + code))
-                .withMessageEndingWith("(code " + code + ")")
+                .matches(e ->
+                        e.code() == code && e.name().equals(name) && e.queryId().equals("failing-" + code))
+                .withMessageEndingWith("(code " + code + ", " + name + ")")
                 .withMessageNotContaining("DB::Exception");
     }
 
@@ -136,7 +137,7 @@ class FailuresTest extends ServerFixture {
     void aReplyThatIsCutNeverLooksComplete(Engine engine) {
         String sql = "SELECT number FROM numbers(3) SETTINGS max_block_size = 1, send_profile_events = 0";
         try (var proxy = FaultProxy.to(engine.port());
-                var client = ClickHouse.connect(database.url(proxy))) {
+                var client = ClickHouse.connect(database.url(proxy) + "?retries=0")) {
             for (int bytes = 0; bytes == 0 || proxy.fired(); bytes += 7) {
                 proxy.injectAfter(sql, Fault.CUT, Direction.TO_CLIENT, bytes);
                 try {

@@ -50,7 +50,7 @@ class PoolTest extends ServerFixture {
                 assertThatExceptionOfType(ConnectionException.class)
                         .isThrownBy(() -> client.execute("SELECT 1"))
                         .matches(ConnectionException::isTimeout)
-                        .withMessageContainingAll("in 1 s", "all 1 are in use", "pool_size");
+                        .withMessageContainingAll("in 1000 ms", "all 1 are in use", "pool_size");
                 assertThat(localPort(only)).isPositive();
             }
             assertThat(localPort(client)).isPositive();

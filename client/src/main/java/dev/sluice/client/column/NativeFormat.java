@@ -56,7 +56,8 @@ public final class NativeFormat {
         }
     }
 
-    private static void skipBlockInfo(WireInput in) throws IOException {
+    /** Passes over the fields that begin a block. */
+    public static void skipBlockInfo(WireInput in) throws IOException {
         for (long field = in.readVarUInt(); field != 0; field = in.readVarUInt()) {
             if (field != 1 && field != 2) throw new MalformedDataException("unknown block info field " + field);
             in.readFixed(field == 1 ? 1 : 4);

@@ -61,7 +61,24 @@ public final class WireInput {
 
     public String readString() throws IOException {
         int length = readStringLength();
-        return new String(readInto(new byte[0], 0, length), 0, length, UTF_8);
+        if (length > limit - position) return new String(readInto(new byte[0], 0, length), 0, length, UTF_8);
+        position += length;
+        return new String(buffer, position - length, length, UTF_8);
+    }
+
+    /** Passes over {@code count} strings. */
+    public void skipStrings(int count) throws IOException {
+        for (int i = 0; i < count; i++) skip(readStringLength());
+    }
+
+    /** Passes over {@code count} bytes. */
+    public void skip(long count) throws IOException {
+        long left = count;
+        while (left > limit - position) {
+            left -= limit - position;
+            fill();
+        }
+        position += (int) left;
     }
 
     /**
@@ -85,6 +102,11 @@ public final class WireInput {
     /** Whether a read would find a byte without waiting. */
     public boolean hasBytes() throws IOException {
         return position < limit || source.available() > 0;
+    }
+
+    /** Whether bytes have been taken from the stream and not read. */
+    public boolean hasBuffered() {
+        return position < limit;
     }
 
     /** Checks a count from the wire before it sizes anything. */
