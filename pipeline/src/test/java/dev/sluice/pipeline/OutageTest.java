@@ -32,7 +32,7 @@ class OutageTest extends OnServer {
     @ParameterizedTest
     @EnumSource(Direction.class)
     void aCutAnywhereInAnInsertOrItsReplyStoresEveryRowOnce(Direction direction) throws Exception {
-        cutEvery(direction == Direction.TO_SERVER ? 53 : 401, direction);
+        cutEvery(direction == Direction.TO_SERVER ? 29 : 401, direction);
     }
 
     @Tag("slow")
