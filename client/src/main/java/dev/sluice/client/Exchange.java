@@ -41,7 +41,7 @@ final class Exchange implements AutoCloseable {
             if (!connection.isCancelled()) return value;
         } catch (ClickHouseException e) {
             release();
-            throw cancellation.isTriggered() && e.wasSent() ? cancellation.failure(true, e) : e;
+            throw cancellation.isTriggered() ? cancellation.failure(e.wasSent(), e) : e;
         } catch (RuntimeException | Error e) {
             release();
             throw e;

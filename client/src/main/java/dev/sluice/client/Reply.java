@@ -35,6 +35,15 @@ final class Reply {
     }
 
     void take(Note note) {
+        try {
+            dispatch(note);
+        } catch (ClickHouseException e) {
+            // It is about another statement. Taken for this one's, it could say that this one was never sent.
+            throw new IllegalStateException("a listener failed: " + e.getMessage(), e);
+        }
+    }
+
+    private void dispatch(Note note) {
         switch (note) {
             case Progress progress -> {
                 summary = summary.plus(progress.more());

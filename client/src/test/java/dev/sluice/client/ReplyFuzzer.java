@@ -1,0 +1,66 @@
+package dev.sluice.client;
+
+import dev.sluice.client.PacketReader.Data;
+import dev.sluice.client.PacketReader.Failure;
+import dev.sluice.client.PacketReader.Packet;
+import dev.sluice.client.PacketReader.Signal;
+import dev.sluice.client.column.Block;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.DateTimeException;
+
+/**
+ * Jazzer's target: all that a server sends on a connection. It sits below the guard that turns any exception into a
+ * ProtocolException, so anything but an IOException is a finding.
+ */
+public final class ReplyFuzzer {
+    static final int COMPRESSED = 1;
+    static final int LISTENING = 2;
+
+    private ReplyFuzzer() {}
+
+    /** The first byte holds the flags. */
+    public static void fuzzerTestOneInput(byte[] input) {
+        if (input.length == 0) return;
+        try {
+            var reader = reader(new ByteArrayInputStream(input, 1, input.length), input[0]);
+            reader.hello();
+            readToEnd(reader, input[0]);
+        } catch (IOException | ServerException expected) {
+            // The client reports the first as a ProtocolException or a ConnectionException. The second is a refused
+            // login.
+        }
+    }
+
+    static PacketReader reader(InputStream bytes, int flags) {
+        return new PacketReader(bytes, (flags & COMPRESSED) != 0);
+    }
+
+    static Listeners listeners(int flags) {
+        return (flags & LISTENING) == 0 ? Listeners.NONE : new Listeners(unused -> {}, unused -> {}, unused -> {});
+    }
+
+    static void readToEnd(PacketReader reader, int flags) throws IOException {
+        var reply = new Reply(listeners(flags));
+        Block block = Block.EMPTY;
+        while (true) {
+            Packet packet = reader.next(block, reply.listeners());
+            if (packet == Signal.END || packet instanceof Failure) return;
+            if (packet instanceof Reply.Note note) reply.take(note);
+            if (packet instanceof Data data) block = data.block();
+            if (packet instanceof Data) readValues(block);
+        }
+    }
+
+    private static void readValues(Block block) {
+        for (var column : block.columns()) {
+            try {
+                for (int row = 0; row < block.rows(); row++) column.get(row);
+            } catch (IllegalStateException | DateTimeException expected) {
+                // A table can hold values that Java cannot, such as a code that its Enum does not name, or
+                // a time past Instant.MAX. The reply that carries them is sound.
+            }
+        }
+    }
+}
