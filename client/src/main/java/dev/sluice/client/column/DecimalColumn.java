@@ -12,7 +12,7 @@ public final class DecimalColumn extends IntegerColumn {
         this.scale = scale;
     }
 
-    private static int widthOf(int precision) {
+    static int widthOf(int precision) {
         if (precision <= 18) return precision <= 9 ? 4 : 8;
         return precision <= 38 ? 16 : 32;
     }

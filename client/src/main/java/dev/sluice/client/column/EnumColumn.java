@@ -1,22 +1,22 @@
 package dev.sluice.client.column;
 
 import dev.sluice.client.sql.Sql;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** {@code Enum8} and {@code Enum16}, stored as codes. Values are the labels. */
 public final class EnumColumn extends IntegerColumn {
     private final Map<String, Integer> codes;
-    private final int firstCode;
-    private final @Nullable String[] labels;
+    private final int[] sortedCodes;
+    private final String[] labels;
 
     EnumColumn(String type, int width, Map<String, Integer> codes) {
         super(type, width, Short.MIN_VALUE, Short.MAX_VALUE);
         this.codes = Map.copyOf(codes);
-        firstCode = Collections.min(codes.values());
-        labels = new String[Collections.max(codes.values()) - firstCode + 1];
-        for (var entry : codes.entrySet()) labels[entry.getValue() - firstCode] = entry.getKey();
+        var sorted = codes.entrySet().stream().sorted(Map.Entry.comparingByValue()).toList();
+        sortedCodes = sorted.stream().mapToInt(Map.Entry::getValue).toArray();
+        labels = sorted.stream().map(Map.Entry::getKey).toArray(String[]::new);
     }
 
     /** The code of each label. */
@@ -31,7 +31,7 @@ public final class EnumColumn extends IntegerColumn {
 
     @Override
     public void appendZero() {
-        appendLong(firstCode);
+        appendLong(sortedCodes[0]);
     }
 
     @Override
@@ -42,7 +42,8 @@ public final class EnumColumn extends IntegerColumn {
     }
 
     private @Nullable String label(long code) {
-        return code >= firstCode && code < firstCode + labels.length ? labels[(int) code - firstCode] : null;
+        int index = code == (int) code ? Arrays.binarySearch(sortedCodes, (int) code) : -1;
+        return index < 0 ? null : labels[index];
     }
 
     @Override

@@ -10,7 +10,7 @@ import java.util.Objects;
 
 /** A type whose values all take the same number of bytes. The buffer holds them as the wire does. */
 public abstract sealed class FixedWidthColumn extends Column
-        permits IntegerColumn, FloatColumn, FixedStringColumn, UuidColumn, Ipv6Column {
+        permits IntegerColumn, FloatColumn, FixedStringColumn, UuidColumn, Ipv6Column, EmptyColumn {
     final int width;
     byte[] data = new byte[0];
     private int size;
@@ -68,6 +68,12 @@ public abstract sealed class FixedWidthColumn extends Column
         var from = (FixedWidthColumn) source;
         int at = addRow();
         System.arraycopy(from.data, from.offset(row), data, at, width);
+    }
+
+    /** Adds a row from the wire. */
+    final void appendFrom(WireInput in) throws IOException {
+        data = in.readInto(data, size * width, width);
+        size++;
     }
 
     @Override

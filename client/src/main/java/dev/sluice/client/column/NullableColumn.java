@@ -25,6 +25,7 @@ public final class NullableColumn extends Column {
         nulls.appendZero();
     }
 
+    /** Whether the row is NULL. */
     public boolean isNull(int row) {
         return nulls.getLong(row) != 0;
     }

@@ -1,5 +1,6 @@
 package dev.sluice.client.column;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -33,6 +34,39 @@ public final class ValueText {
         return new ValueText(true).text(column, row, false);
     }
 
+    /** The value as the server parses an element of an array. */
+    static String element(Column column, int row) {
+        return new ValueText(true).text(column, row, true);
+    }
+
+    /** A string literal, as the server writes it. */
+    static String literal(String text) {
+        return Sql.string(text).replace("\b", "\\b").replace("\f", "\\f");
+    }
+
+    /** Whether a scalar's text has quotes around it inside an array. */
+    static boolean isQuoted(Column column) {
+        return !(column instanceof IntColumn
+                || column instanceof DecimalColumn
+                || column instanceof FloatColumn
+                || column instanceof BoolColumn
+                || column instanceof IntervalColumn);
+    }
+
+    /** A value's text, with no quotes or escapes around a scalar. */
+    static String bare(Column column, int row, boolean forServer) {
+        return switch (column) {
+            case LowCardinalityColumn coded -> bare(coded.dictionary(), coded.index(row), forServer);
+            case FixedStringColumn strings -> new String(strings.getBytes(row), UTF_8);
+            case StringColumn strings -> strings.get(row);
+            case DateTimeColumn times -> forServer ? epoch(times, row) : wallClock(times, row);
+            case TimeColumn times -> times.text(row);
+            case Ipv6Column addresses -> addresses.text(row);
+            case FixedWidthColumn other when !(other instanceof EmptyColumn) -> scalar(requireNonNull(other.get(row)));
+            default -> new ValueText(forServer).text(column, row, true);
+        };
+    }
+
     private String text(Column column, int row, boolean nested) {
         String nullText = nested ? "NULL" : "\\N";
         return switch (column) {
@@ -53,21 +87,23 @@ public final class ValueText {
                         .collect(joining(",", "(", ")"));
             case StringColumn strings when forServer -> escaped(strings.getBytes(row), nested);
             case FixedStringColumn strings when forServer -> escaped(strings.getBytes(row), nested);
-            case DateTimeColumn times -> quoted(forServer ? epoch(times, row) : wallClock(times, row), nested);
-            case Ipv6Column addresses -> quoted(addresses.text(row), nested);
-            default -> scalar(requireNonNull(column.get(row)), nested);
+            case UnionColumn union ->
+                union.tag(row) == UnionColumn.NULL
+                        ? nullText
+                        : text(union.member(union.tag(row)), union.index(row), nested);
+            case JsonColumn json -> quoted(forServer ? JsonText.forServer(json, row) : json.getText(row), nested);
+            case EmptyColumn empty -> empty.isTuple() ? "()" : nullText;
+            default -> isQuoted(column) ? quoted(bare(column, row, forServer), nested) : bare(column, row, forServer);
         };
     }
 
-    private static String scalar(Object value, boolean nested) {
+    private static String scalar(Object value) {
         return switch (value) {
             case BigDecimal decimal -> decimal.stripTrailingZeros().toPlainString();
             case Float single -> floating(single);
             case Double number -> floating(number);
-            case Number number -> number.toString();
-            case Boolean flag -> flag.toString();
-            case InetAddress address -> quoted(address.getHostAddress(), nested);
-            default -> quoted(value.toString(), nested);
+            case InetAddress address -> address.getHostAddress();
+            default -> value.toString();
         };
     }
 
@@ -111,6 +147,6 @@ public final class ValueText {
     }
 
     private static String quoted(String text, boolean nested) {
-        return nested ? Sql.string(text) : Sql.escape(text);
+        return nested ? literal(text) : Sql.escape(text);
     }
 }
