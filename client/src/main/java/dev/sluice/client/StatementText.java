@@ -3,12 +3,16 @@ package dev.sluice.client;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.client.column.Column;
+import dev.sluice.client.column.ValueExpression;
 import dev.sluice.client.column.ValueText;
 import dev.sluice.client.sql.SqlToken;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What the client needs to know of a statement's SQL. */
@@ -20,6 +24,12 @@ final class StatementText {
 
     private final String sql;
     private final List<SqlToken> tokens;
+    /** What stands in for the placeholders whose values no parameter can carry, by where they start. */
+    private final SortedMap<Integer, Inlined> inlined = new TreeMap<>();
+
+    private record Placeholder(String type, int start, int end) {}
+
+    private record Inlined(int end, String expression) {}
 
     StatementText(String sql) {
         this.sql = sql;
@@ -27,7 +37,10 @@ final class StatementText {
     }
 
     String sql() {
-        return sql;
+        if (inlined.isEmpty()) return sql;
+        var text = new StringBuilder(sql);
+        inlined.reversed().forEach((start, value) -> text.replace(start, value.end, value.expression));
+        return text.toString();
     }
 
     /** Whether the statement's effect stays on the connection. */
@@ -58,15 +71,24 @@ final class StatementText {
 
     /** A parameter's value as text. It passes through a column of its type, because the server checks no range. */
     String parameter(String name, @Nullable Object value) {
-        Set<String> types = typesOf(name);
-        if (types.isEmpty()) throw new IllegalArgumentException("the statement has no parameter {" + name + ":Type}");
+        List<Placeholder> placeholders = placeholders(name);
+        if (placeholders.isEmpty()) throw new IllegalArgumentException("the statement has no parameter {" + name + ":Type}");
         try {
+            Set<String> types = new LinkedHashSet<>();
+            for (Placeholder place : placeholders) {
+                if (needsExpression(place.type)) inlined.put(place.start, new Inlined(place.end, text(place.type, value)));
+                else types.add(place.type);
+            }
             Set<String> texts = types.stream().map(type -> text(type, value)).collect(toSet());
             if (texts.size() > 1) throw new IllegalArgumentException("one value cannot serve as each of " + types);
-            return texts.iterator().next();
+            return texts.isEmpty() ? "" : texts.iterator().next();
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("parameter " + name + ": " + e.getMessage(), e);
         }
+    }
+
+    private static boolean needsExpression(String type) {
+        return !type.equals("Identifier") && ValueExpression.isNeeded(Column.of(type, ZoneOffset.UTC));
     }
 
     private static String text(String type, @Nullable Object value) {
@@ -84,12 +106,12 @@ final class StatementText {
     private static String text(String type, @Nullable Object value, ZoneOffset serverZone) {
         Column column = Column.of(type, serverZone);
         column.append(value);
-        return ValueText.parameter(column, 0);
+        return ValueExpression.isNeeded(column) ? ValueExpression.of(column, 0) : ValueText.parameter(column, 0);
     }
 
-    /** Each type that the statement gives the parameter. */
-    private Set<String> typesOf(String name) {
-        Set<String> types = new LinkedHashSet<>();
+    /** Each place where the statement has the parameter. */
+    private List<Placeholder> placeholders(String name) {
+        List<Placeholder> places = new ArrayList<>();
         for (int i = 0; i + 3 < tokens.size(); i++) {
             if (!tokens.get(i).isSymbol('{')
                     || !tokens.get(i + 1).text().equals(name)
@@ -97,11 +119,11 @@ final class StatementText {
                     || !tokens.get(i + 2).isSymbol(':')) continue;
             int end = i + 4;
             while (end < tokens.size() && !tokens.get(end).isSymbol('}')) end++;
-            if (end < tokens.size())
-                types.add(sql.substring(
-                        tokens.get(i + 3).start(), tokens.get(end - 1).end()));
+            if (end >= tokens.size()) continue;
+            String type = sql.substring(tokens.get(i + 3).start(), tokens.get(end - 1).end());
+            places.add(new Placeholder(type, tokens.get(i).start(), tokens.get(end).end()));
         }
-        return types;
+        return places;
     }
 
     private boolean has(String first, String second) {

@@ -96,7 +96,7 @@ class FailuresTest extends ServerFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"sumState(1), -Merge", "1::Dynamic, not supported"})
+    @CsvSource({"sumState(1), -Merge", "'[1, 2]::QBit(Float32, 2)', QBit"})
     void anUnsupportedTypeNamesItsColumn(String expression, String reason) {
         assertThatThrownBy(() -> db.execute("SELECT " + expression + " AS odd"))
                 .isInstanceOf(ProtocolException.class)

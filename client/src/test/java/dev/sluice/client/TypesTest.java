@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -128,6 +129,23 @@ class TypesTest extends ServerFixture {
                         LocalDate.EPOCH.plusDays(1),
                         "'1970-01-02'"),
                 type("SimpleAggregateFunction(sum, Int64)", 5L, "5"),
+                type("BFloat16", -1.5f, "-1.5", 0.099609375f, "0.099609375", Float.NaN, "nan"),
+                type("Time", Duration.ofSeconds(-3723), "'-01:02:03'", Duration.ofSeconds(3_599_999), "'999:59:59'"),
+                type("Time64(3)", Duration.ofMillis(-500), "'-00:00:00.500'", Duration.ZERO, "'00:00:00.000'"),
+                type("Time64(9)", Duration.ofHours(1000).minusNanos(1), "'999:59:59.999999999'"),
+                numbers("IntervalNanosecond", Long.MIN_VALUE, Long.MAX_VALUE),
+                numbers("IntervalYear", -3L),
+                type("Tuple()", List.of(), "()"),
+                type("Point", List.of(1.5, -2.0), "(1.5,-2)"),
+                type("Ring", List.of(List.of(1.0, 2.0)), "[(1,2)]"),
+                type("MultiPolygon", List.of(List.of(List.of(List.of(1.0, 2.0)))), "[[[(1,2)]]]"),
+                type("Geometry", List.of(1.0, 2.0), "(1,2)", List.of(List.of(1.0, 2.0)), "[(1,2)]", null, "NULL"),
+                type("Variant(String, Int64, Array(UInt8))", "42", "'42'", 42L, "42", List.of(1), "[1]", null, "NULL"),
+                type("Dynamic", "1.0", "'1.0'", 1e30, "1e30", List.of(1L, "a"), "[1,'a']", null, "NULL"),
+                type("Dynamic(max_types=0)", new BigDecimal("1.5"), "1.5", LocalDate.EPOCH, "'1970-01-01'"),
+                type("JSON", Map.of("a.b", 1L, "c", List.of("it's")), "'{\"a\":{\"b\":1},\"c\":[\"it\\'s\"]}'"),
+                type("Nullable(JSON)", null, "NULL", Map.of(), "'{}'"),
+                type("JSON(a.b Decimal(38, 20))", Map.of("a.b", new BigDecimal("1.00000000000000000001")), "'{\"a\":{\"b\":1.00000000000000000001}}'"),
                 type("Array(Array(Nullable(Int8)))", List.of(List.of(), asList(null, -1)), "[[],[NULL,-1]]"),
                 type("Array(String)", List.of("\\", "'", "\t", ""), "['\\\\','\\'','\\t','']"),
                 type(

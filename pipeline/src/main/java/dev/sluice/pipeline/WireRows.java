@@ -30,6 +30,7 @@ final class WireRows {
             Map.entry("insert_null_as_default", 0),
             // The table has these types already.
             Map.entry("allow_suspicious_low_cardinality_types", 1),
+            Map.entry("allow_suspicious_variant_types", 1),
             Map.entry("allow_suspicious_fixed_string_types", 1));
 
     private final List<String> plainNames = new ArrayList<>();

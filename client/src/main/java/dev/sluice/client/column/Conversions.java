@@ -7,9 +7,13 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Period;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -40,6 +44,13 @@ final class Conversions {
             return row -> coded.isNullable() && coded.index(row) == 0 ? nullAs(wanted) : entries.read(coded.index(row));
         }
         return switch (column) {
+            case UnionColumn union when wanted == TypedValue.class -> union::getTyped;
+            case UnionColumn union -> members(union, type, wanted);
+            case JsonColumn json when wanted == String.class -> json::getText;
+            case EmptyColumn nothing when !nothing.isTuple() -> row -> nullAs(wanted);
+            case TimeColumn times when wanted == LocalTime.class -> times::getLocalTime;
+            case IntervalColumn intervals when wanted == Duration.class -> intervals::getDuration;
+            case IntervalColumn intervals when wanted == Period.class -> intervals::getPeriod;
             case MapColumn map
             when wanted == Map.class && type instanceof ParameterizedType generic ->
                 map(map, generic.getActualTypeArguments());
@@ -62,6 +73,15 @@ final class Conversions {
                 yield row -> convert(requireNonNull(column.get(row)), boxed, column);
             }
         };
+    }
+
+    /** A member gets its reader when a row needs it, since the others may not suit the Java type at all. */
+    private static ValueReader members(UnionColumn union, Type type, Class<?> wanted) {
+        Map<Column, ValueReader> readers = new HashMap<>();
+        return row -> union.tag(row) == UnionColumn.NULL
+                ? nullAs(wanted)
+                : readers.computeIfAbsent(union.member(union.tag(row)), member -> reader(member, type))
+                        .read(union.index(row));
     }
 
     private static ValueReader list(ArrayColumn array, Type element) {

@@ -34,6 +34,8 @@ public final class ValueExpression {
         }
         return switch (column) {
             case NullableColumn nullable -> nullable.isNull(row) ? "NULL" : uncast(nullable.values(), row);
+            // The elements of array() are Nothing, which the server does not cast to a Variant.
+            case ArrayColumn empty when empty.start(row) == empty.end(row) -> Sql.string(ValueText.element(empty, row));
             case MapColumn map ->
                 IntStream.range(map.start(row), map.end(row))
                         .mapToObj(i -> of(map.keys(), i) + ", " + of(map.values(), i))

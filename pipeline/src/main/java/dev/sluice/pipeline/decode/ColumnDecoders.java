@@ -6,6 +6,12 @@ import dev.sluice.client.column.Column;
 import dev.sluice.client.column.DateColumn;
 import dev.sluice.client.column.DateTimeColumn;
 import dev.sluice.client.column.DecimalColumn;
+import dev.sluice.client.column.DynamicColumn;
+import dev.sluice.client.column.EmptyColumn;
+import dev.sluice.client.column.IntervalColumn;
+import dev.sluice.client.column.JsonColumn;
+import dev.sluice.client.column.TimeColumn;
+import dev.sluice.client.column.VariantColumn;
 import dev.sluice.client.column.EnumColumn;
 import dev.sluice.client.column.FixedStringColumn;
 import dev.sluice.client.column.FloatColumn;
@@ -39,6 +45,19 @@ final class ColumnDecoders {
                     nullable.endRow();
                 };
             }
+            case VariantColumn variant -> new VariantDecoder(variant, member -> of(member, path), context);
+            case DynamicColumn dynamic -> {
+                var values = new UntypedValues(context);
+                yield in -> dynamic.append(values.read(in));
+            }
+            case JsonColumn json ->
+                new JsonColumnDecoder(json, (typed, name) -> of(typed, path + "." + name), path, context);
+            case EmptyColumn empty ->
+                in -> {
+                    if (!empty.isTuple() || in.peek() != '[' || in.beginArray())
+                        throw new IllegalArgumentException(empty.isTuple() ? "expected []" : "expected null");
+                    empty.appendZero();
+                };
             default -> scalar(column);
         };
     }
@@ -93,6 +112,8 @@ final class ColumnDecoders {
             case LowCardinalityColumn coded -> new TextDecoders.Dictionary(coded, scalar(coded.dictionary()));
             case EnumColumn labels -> new TextDecoders.Label(labels);
             case IntColumn integers -> new NumberDecoders.Whole(integers);
+            case IntervalColumn counts -> new NumberDecoders.Count(counts);
+            case TimeColumn times -> new ClockDecoder(times, rule);
             case DecimalColumn decimals -> new NumberDecoders.Decimal(decimals);
             case FloatColumn floats -> new NumberDecoders.Floating(floats);
             case BoolColumn flags -> new NumberDecoders.Flag(flags);

@@ -1,5 +1,6 @@
 package dev.sluice.pipeline.decode;
 
+import dev.sluice.pipeline.json.JsonScanner;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -26,6 +27,7 @@ final class DecodeContext {
     private final Map<String, Counter> unknownFields = new HashMap<>();
     private long reading;
     private int elements;
+    private int trials;
     private long bytesAtFirstCheck;
     private boolean sawLooseName;
     private boolean checksForExactNames;
@@ -70,11 +72,22 @@ final class DecodeContext {
         boolean named = unknownFields.size() < MAX_NAMED_FIELDS || unknownFields.containsKey(name);
         Counter counter = unknownFields.computeIfAbsent(named ? name : "(others)", unused -> new Counter());
         return in -> {
+            if (trials > 0) throw new BadMessageException("the field " + name + " has no column");
             in.skipValue();
             if (counter.reading != reading) counter.countBefore = counter.count;
             counter.reading = reading;
             counter.count++;
         };
+    }
+
+    /** Reads a value with no field left out, since another member of a Variant may have room for all. */
+    void readWhole(ValueDecoder decoder, JsonScanner in) {
+        trials++;
+        try {
+            decoder.read(in);
+        } finally {
+            trials--;
+        }
     }
 
     Map<String, Long> takeUnknownFields() {

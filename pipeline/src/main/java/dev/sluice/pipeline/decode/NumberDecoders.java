@@ -7,6 +7,7 @@ import dev.sluice.client.column.DecimalColumn;
 import dev.sluice.client.column.FloatColumn;
 import dev.sluice.client.column.IntColumn;
 import dev.sluice.client.column.IntegerColumn;
+import dev.sluice.client.column.IntervalColumn;
 import dev.sluice.pipeline.json.NumberText;
 import dev.sluice.pipeline.json.Scalar;
 import dev.sluice.pipeline.json.Scalar.Kind;
@@ -59,6 +60,21 @@ final class NumberDecoders {
         }
     }
 
+    static final class Count extends ScalarDecoder {
+        private final IntervalColumn column;
+
+        Count(IntervalColumn column) {
+            this.column = column;
+        }
+
+        @Override
+        void append(Scalar value) {
+            NumberText number = value.number();
+            if (number == null) throw notANumber(column);
+            appendScaled(column, 0, number, value);
+        }
+    }
+
     private static void appendScaled(IntegerColumn column, int scale, NumberText number, Scalar value) {
         long stored = number.scaled(scale);
         if (stored != NumberText.INEXACT && column.holds(stored)) column.appendLong(stored);
@@ -70,12 +86,14 @@ final class NumberDecoders {
                 .mapToDouble(power -> Double.parseDouble("1e" + power))
                 .toArray();
 
+        private static final float SMALLEST_BFLOAT16 = Float.intBitsToFloat(1 << 16);
+
         private final FloatColumn column;
         private final boolean single;
 
         Floating(FloatColumn column) {
             this.column = column;
-            single = column.width() == 4;
+            single = column.width() <= 4;
         }
 
         @Override
@@ -95,7 +113,8 @@ final class NumberDecoders {
             double parsed = single
                     ? NumberInput.parseFloat(value.toString(), true)
                     : NumberInput.parseDouble(value.toString(), true);
-            if (Double.isInfinite(parsed) || (parsed == 0 && !number.isZero()))
+            boolean vanishes = column.width() == 2 ? Math.abs(parsed) < SMALLEST_BFLOAT16 : parsed == 0;
+            if (Double.isInfinite(parsed) || (vanishes && !number.isZero()))
                 throw new IllegalArgumentException("out of range for " + column.type());
             return parsed;
         }

@@ -1,5 +1,6 @@
 package dev.sluice.pipeline.decode;
 
+import dev.sluice.client.column.UnionColumn;
 import dev.sluice.pipeline.json.JsonScanner;
 import dev.sluice.pipeline.json.Scalar;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,8 @@ final class SlotDecoder implements ValueDecoder {
         this.path = path;
         this.value = value;
         scalar = value instanceof ScalarDecoder direct ? direct : null;
-        nullable = slots.column(slot).isNullable();
+        // A Variant or a Dynamic can be NULL too, but the server gives it its default.
+        nullable = slots.column(slot).isNullable() && !(slots.column(slot) instanceof UnionColumn);
     }
 
     @Override

@@ -100,7 +100,7 @@ abstract sealed class TimeDecoder extends ScalarDecoder {
         append(floor.longValue(), seconds.subtract(floor).movePointRight(9).intValue(), 0);
     }
 
-    private static BigDecimal bounded(Scalar value) {
+    static BigDecimal bounded(Scalar value) {
         var count = new BigDecimal(value.toString());
         if (Math.abs(count.scale()) > 100 || count.toBigInteger().bitLength() > 63)
             throw new IllegalArgumentException("out of range for a time");
@@ -116,7 +116,7 @@ abstract sealed class TimeDecoder extends ScalarDecoder {
                 "no unit puts this number between 1980 and 2200; set the column's unit or format");
     }
 
-    private static long nanosPer(Unit unit) {
+    static long nanosPer(Unit unit) {
         return switch (unit) {
             case DAYS -> 86_400 * NANOS;
             case SECONDS -> NANOS;

@@ -49,6 +49,17 @@ public final class JsonScanner {
         at = position;
     }
 
+    /** How many objects and arrays are open. */
+    public int depth() {
+        return depth;
+    }
+
+    /** Goes back to an earlier position, from any depth. */
+    public void rewind(int position, int earlierDepth) {
+        at = position;
+        depth = earlierDepth;
+    }
+
     /** Skips {@code symbol} if it comes next. */
     public boolean skip(char symbol) {
         if (peek() != symbol) return false;

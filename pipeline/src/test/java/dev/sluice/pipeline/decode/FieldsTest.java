@@ -97,7 +97,7 @@ class FieldsTest {
 
     @Test
     void refusesAColumnThatItCannotWrite() {
-        assertThatThrownBy(() -> new TestRows("a Int8; j JSON"))
+        assertThatThrownBy(() -> new TestRows("a Int8; j AggregateFunction(sum, Int8)"))
                 .isInstanceOf(RefusedException.class)
                 .hasMessageContaining("column j of db.t");
     }

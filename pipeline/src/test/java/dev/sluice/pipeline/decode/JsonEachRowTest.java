@@ -30,6 +30,7 @@ class JsonEachRowTest {
         var random = new Random(seed);
         var maker = new RandomType.Maker(random);
         List<RandomType> types = new ArrayList<>(maker.scalars());
+        types.addAll(maker.composites());
         Stream.generate(() -> maker.any(3)).limit(20).forEach(types::add);
         String columns = IntStream.range(0, types.size())
                 .mapToObj(i -> "c" + i + " " + types.get(i).name()
@@ -108,6 +109,19 @@ class JsonEachRowTest {
             Nested(a Int8)    | "v":[{"a":1}]                  | ([])    | ([1])
             Nested(a Int8, b Int8) | "v.a":[1]                 | refused | ([1],[0])
             Int8 DEFAULT intDiv(1, 1 - id) | "id":1,"v":5}{"id":0 | refused | (1) (5)
+            Time              | "v":"10:00"                    | ('00:10:00') | ('10:00:00')
+            Time              | "v":"10:61:00"                 | ('11:01:00') | refused
+            Time              | "v":5                          | ('00:00:05') | refused
+            Time              | "v":"10:00:00.5"               | refused | ('10:00:00')
+            BFloat16          | "v":1e-42                      | (0)     | refused
+            Variant(Int8, String) | "v":"007"                  | (7)     | ('007')
+            Variant(Bool, Int8)   | "v":1                      | (true)  | (1)
+            Dynamic           | "v":{"a":1}                    | ((1))   | ('{"a":1}')
+            Dynamic           | "v":[true,1]                   | ([1,1]) | ([true,1])
+            JSON              | "v":{"a":"2020/01/02"}         | ('{"a":"2020-01-02"}') | ('{"a":"2020\\\\/01\\\\/02"}')
+            JSON              | "v":{"a":0.12345678901234567891} | ('{"a":0.12345678901234568}') | ('{"a":0.12345678901234567891}')
+            JSON              | "v":{"a":100000000000000000001} | refused | ('{"a":100000000000000000001}')
+            JSON              | "v":{"a":[[1],null]}           | ('{"a":[[1],[]]}') | ('{"a":[[1],null]}')
             Int8              | "v_":1                         | (0)     | (1)
             Int8              | "other":1                      | (0)     | refused
             """)

@@ -26,6 +26,7 @@ final class Twins implements AutoCloseable {
             db.query("CREATE TABLE " + table + " (id UInt32, " + columns
                             + ") ENGINE = MergeTree ORDER BY id SETTINGS non_replicated_deduplication_window = 1000")
                     .setting("allow_suspicious_low_cardinality_types", 1)
+                    .setting("allow_suspicious_variant_types", 1)
                     .setting("allow_suspicious_fixed_string_types", 1)
                     .execute();
         }

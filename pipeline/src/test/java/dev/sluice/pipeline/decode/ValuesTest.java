@@ -78,11 +78,43 @@ class ValuesTest {
             Tuple(bet_id Int8, n Int8) | {"betId": 1, "x": 2} | [1, 0]
             Tuple(a Int8, b Nullable(Int8)) | [null, null] | [0, null]
             Nested(a Int8, b Int8) | [{"b": 2}, [3, 4]]    | [[0, 2], [3, 4]]
+            BFloat16             | 1.007                   | 1.0
+            IntervalDay          | "-3"                    | -3
+            Time                 | "-999:59:59.9"          | PT-999H-59M-59S
+            Time64(3)            | "1:02:03.0456789012"    | PT1H2M3.045S
+            Time                 | 0                       | PT0S
+            Tuple()              | [ ]                     | []
+            Polygon              | [[[1, 2]]]              | [[[1.0, 2.0]]]
+            Variant(Date, String)  | "2025/3/1"            | 2025/3/1
+            Variant(Date, Int8)    | "2025/3/1"            | 2025-03-01
+            Variant(Float32, Int64) | 16777217             | 16777217
+            Variant(Float32, Float64) | 0.123456789012     | 0.123456789012
+            Variant(Int8, String)  | 300                   | 300
+            Variant(Array(Int8), String) | [1, [2], 3]     | [1,[2],3]
+            Variant(Array(String), String) | [1, 2]        | [1, 2]
+            Variant(Array(Float32), Array(Int64)) | [16777217] | [16777217]
+            Variant(Tuple(a Int8), Tuple(b Int8, c Int8)) | {"b": 1} | [1, 0]
+            Dynamic              | null                    | null
+            Dynamic              | 0.10000000000000001     | 0.10000000000000001
+            Dynamic              | [1, "a", {"b": {"c": NaN}}] | [1, a, {b.c=NaN}]
+            JSON                 | null                    | {}
+            JSON                 | {"b": {"c": 1, "d": null, "e": {}}, "a": "2025/3/1"} | {a=2025/3/1, b.c=1}
+            JSON(a.b Date, c Int8, SKIP d) | {"a": {"b": "2025/3/1"}, "c": null, "d": {"e": 1}} | {a.b=2025-03-01, c=0}
             """)
     void takes(String type, String json, String stored) {
         var rows = new TestRows("v " + type);
         assertThat(rows.addValue(json)).isEqualTo(stored);
         assertThat(rows.addValue(json)).as("once it is remembered").isEqualTo(stored);
+    }
+
+    @Test
+    void aTimeOfDayFollowsItsRule() {
+        var rule = new ColumnRule(null, "h.mm a", Unit.MILLISECONDS);
+        var rows = new TestRows("v Time64(3)", Decoding.json(Map.of("v", rule), false));
+        assertThat(rows.addValue("\"1.30 pm\"")).isEqualTo("PT13H30M");
+        assertThat(rows.addValue("-1500.9")).isEqualTo("PT-1.5S");
+        assertThat(rows.addValue("1e17")).contains("out of range for Time64(3)");
+        assertThat(rows.addValue("\"13:30\"")).contains("does not match");
     }
 
     @ParameterizedTest
@@ -142,6 +174,20 @@ class ValuesTest {
             Tuple(Int8, Int8)    | [1]                     | expected 2 elements
             Tuple(Int8, Int8)    | [1,2,3]                 | expected 2 elements
             Tuple(Int8, Int8)    | {"1":1}                 | expected an array
+            BFloat16             | 1e-42                   | out of range for BFloat16
+            IntervalDay          | 1.5                     | has a fraction
+            Time                 | "1000:00:00"            | not a time
+            Time                 | "10:00:00Z"             | not a time
+            Time                 | 5                       | needs the column's unit
+            Tuple()              | [1]                     | expected []
+            Variant(Int8, Date)  | 300                     | fits no member
+            Variant(Int8, Tuple(a Int8)) | {"a":1,"b":2}   | fits no member
+            Dynamic              | 1e400                   | out of range
+            Dynamic              | {"a":1,"a":2}           | a key twice
+            JSON                 | [1]                     | expected an object
+            JSON                 | "{}"                    | expected an object
+            JSON                 | {"a.b":1,"a":{"b":2}}   | two values for the path a.b
+            JSON                 | {"a":1e-400}            | path a: 1E-400 has more than
             """)
     void refusesWithColumnValueAndCause(String type, String json, String cause) {
         assertThat(new TestRows("v " + type).addValue(json))
