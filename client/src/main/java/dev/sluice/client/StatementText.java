@@ -72,11 +72,13 @@ final class StatementText {
     /** A parameter's value as text. It passes through a column of its type, because the server checks no range. */
     String parameter(String name, @Nullable Object value) {
         List<Placeholder> placeholders = placeholders(name);
-        if (placeholders.isEmpty()) throw new IllegalArgumentException("the statement has no parameter {" + name + ":Type}");
+        if (placeholders.isEmpty())
+            throw new IllegalArgumentException("the statement has no parameter {" + name + ":Type}");
         try {
             Set<String> types = new LinkedHashSet<>();
             for (Placeholder place : placeholders) {
-                if (needsExpression(place.type)) inlined.put(place.start, new Inlined(place.end, text(place.type, value)));
+                if (needsExpression(place.type))
+                    inlined.put(place.start, new Inlined(place.end, text(place.type, value)));
                 else types.add(place.type);
             }
             Set<String> texts = types.stream().map(type -> text(type, value)).collect(toSet());
@@ -120,8 +122,10 @@ final class StatementText {
             int end = i + 4;
             while (end < tokens.size() && !tokens.get(end).isSymbol('}')) end++;
             if (end >= tokens.size()) continue;
-            String type = sql.substring(tokens.get(i + 3).start(), tokens.get(end - 1).end());
-            places.add(new Placeholder(type, tokens.get(i).start(), tokens.get(end).end()));
+            String type =
+                    sql.substring(tokens.get(i + 3).start(), tokens.get(end - 1).end());
+            places.add(
+                    new Placeholder(type, tokens.get(i).start(), tokens.get(end).end()));
         }
         return places;
     }

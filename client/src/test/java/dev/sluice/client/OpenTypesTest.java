@@ -45,7 +45,10 @@ class OpenTypesTest extends ServerFixture {
                 arguments("Dynamic", List.of(List.of(), List.of(1L)), "Array(Array(Nullable(Int64))) [[],[1]]"),
                 arguments("Dynamic", asList(null, List.of(1L)), "Array(Dynamic) [NULL,[1]]"),
                 arguments("Dynamic", new TypedValue("Decimal32(2)", 1), "Decimal(9, 2) 1"),
-                arguments("Dynamic", new TypedValue("Array(Variant(UInt8,String))", List.of("1", 1)), "Array(Variant(String, UInt8)) ['1',1]"),
+                arguments(
+                        "Dynamic",
+                        new TypedValue("Array(Variant(UInt8,String))", List.of("1", 1)),
+                        "Array(Variant(String, UInt8)) ['1',1]"),
                 arguments("Variant(FixedString(2), Int64, String)", "42", "String 42"),
                 arguments("Variant(Float32, Int64)", 16_777_217, "Int64 16777217"),
                 arguments("Variant(Float32, Int64)", 0.1, "Float32 0.1"),
@@ -59,7 +62,8 @@ class OpenTypesTest extends ServerFixture {
     @ParameterizedTest(name = "{0} {2}")
     @MethodSource("choices")
     void aValueGetsTheSameTypeInAnInsertAndAsAParameter(String type, Object value, String expected) {
-        String describe = "SELECT concat(toString(%s(v)), ' ', toString(v)) FROM ".formatted(type.equals("Dynamic") ? "dynamicType" : "variantType");
+        String describe = "SELECT concat(toString(%s(v)), ' ', toString(v)) FROM "
+                .formatted(type.equals("Dynamic") ? "dynamicType" : "variantType");
         assertThat(db.query(describe + stored(type, value)).one(String.class)).isEqualTo(expected);
         assertThat(db.query(describe + "(SELECT {p:" + type + "} AS v)")
                         .param("p", value)
@@ -70,11 +74,19 @@ class OpenTypesTest extends ServerFixture {
 
     static Stream<Arguments> forms() {
         return Stream.of(
-                arguments("JSON", " {\"a\": {\"b\": [1, null], \"c\": null}, \"d\": \"\\u00e9\\n\"} ", "{\"a\":{\"b\":[1,null]},\"d\":\"é\\n\"}"),
-                arguments("JSON", "{\"a\":1.00000000000000000001,\"b\":1e2}", "{\"a\":1.00000000000000000001,\"b\":100}"),
+                arguments(
+                        "JSON",
+                        " {\"a\": {\"b\": [1, null], \"c\": null}, \"d\": \"\\u00e9\\n\"} ",
+                        "{\"a\":{\"b\":[1,null]},\"d\":\"é\\n\"}"),
+                arguments(
+                        "JSON", "{\"a\":1.00000000000000000001,\"b\":1e2}", "{\"a\":1.00000000000000000001,\"b\":100}"),
                 arguments("JSON", Map.of("bet", new Bet(1, "x")), "{\"bet\":{\"game\":\"x\",\"id\":1}}"),
-                arguments("JSON(m Map(String, Int8), n Int8)", Map.of("m", Map.of("a.b", 1)), "{\"m\":{\"a.b\":1},\"n\":0}"),
-                arguments("JSON(SKIP a, SKIP REGEXP '^x$')", "{\"a\":{\"b\":1},\"ab\":2,\"x\":{\"y\":3}}", "{\"ab\":2}"),
+                arguments(
+                        "JSON(m Map(String, Int8), n Int8)",
+                        Map.of("m", Map.of("a.b", 1)),
+                        "{\"m\":{\"a.b\":1},\"n\":0}"),
+                arguments(
+                        "JSON(SKIP a, SKIP REGEXP '^x$')", "{\"a\":{\"b\":1},\"ab\":2,\"x\":{\"y\":3}}", "{\"ab\":2}"),
                 arguments("Time64(1)", LocalTime.of(1, 2, 3, 490_000_000), "01:02:03.4"),
                 arguments("IntervalMinute", Duration.ofHours(-2), "-120"),
                 arguments("IntervalWeek", Period.ofDays(14), "2"),
@@ -84,7 +96,8 @@ class OpenTypesTest extends ServerFixture {
     @ParameterizedTest(name = "{0} {2}")
     @MethodSource("forms")
     void takesOtherForms(String type, Object value, String expected) {
-        assertThat(db.query("SELECT toString(v) FROM " + stored(type, value)).one(String.class)).isEqualTo(expected);
+        assertThat(db.query("SELECT toString(v) FROM " + stored(type, value)).one(String.class))
+                .isEqualTo(expected);
     }
 
     static Stream<Arguments> refusals() {
@@ -124,7 +137,9 @@ class OpenTypesTest extends ServerFixture {
     @MethodSource("refusals")
     void refusesAndStaysEmpty(String type, Object value, String reason) {
         Column column = Column.of(type, ZoneOffset.UTC);
-        assertThatIllegalArgumentException().isThrownBy(() -> column.append(value)).withMessageContaining(reason);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> column.append(value))
+                .withMessageContaining(reason);
         assertThat(column.size()).isZero();
         assertThat(column.byteSize()).isZero();
     }
@@ -134,8 +149,14 @@ class OpenTypesTest extends ServerFixture {
                 arguments("7::Int8::Dynamic", Long.class, 7L),
                 arguments("'x'::Variant(Int8, String)", TypedValue.class, new TypedValue("String", "x")),
                 arguments("'{\"a\":{\"b\":\"/\"}}'::JSON", String.class, "{\"a\":{\"b\":\"\\/\"}}"),
-                arguments("'{\"a\":[{\"b\":\"2020-01-02\"}]}'::JSON(max_dynamic_paths=0)", Object.class, Map.of("a", List.of(Map.of("b", LocalDate.of(2020, 1, 2))))),
-                arguments("[1::SimpleAggregateFunction(sum, UInt64)]::Dynamic(max_types=0)", Object.class, List.of(BigInteger.ONE)),
+                arguments(
+                        "'{\"a\":[{\"b\":\"2020-01-02\"}]}'::JSON(max_dynamic_paths=0)",
+                        Object.class,
+                        Map.of("a", List.of(Map.of("b", LocalDate.of(2020, 1, 2))))),
+                arguments(
+                        "[1::SimpleAggregateFunction(sum, UInt64)]::Dynamic(max_types=0)",
+                        Object.class,
+                        List.of(BigInteger.ONE)),
                 arguments("'10:30:00'::Time", LocalTime.class, LocalTime.of(10, 30)),
                 arguments("INTERVAL 2 DAY", Duration.class, Duration.ofHours(48)),
                 arguments("INTERVAL 5 QUARTER", Period.class, Period.of(1, 3, 0)));
@@ -144,7 +165,8 @@ class OpenTypesTest extends ServerFixture {
     @ParameterizedTest(name = "{0}")
     @MethodSource("readings")
     void readsAsAnotherClass(String expression, Class<?> type, Object expected) {
-        assertThat(db.query("SELECT " + expression).setting("readonly", 1).one(type)).isEqualTo(expected);
+        assertThat(db.query("SELECT " + expression).setting("readonly", 1).one(type))
+                .isEqualTo(expected);
     }
 
     @Test
@@ -189,12 +211,14 @@ class OpenTypesTest extends ServerFixture {
                 assertThat(e).hasMessageContaining("nested over 64 deep");
             }
             Map<String, Object> value = Map.of("a", deepest);
-            assertThat(db.query("SELECT v FROM " + stored("JSON", value)).one(Object.class)).isEqualTo(value);
+            assertThat(db.query("SELECT v FROM " + stored("JSON", value)).one(Object.class))
+                    .isEqualTo(value);
         }
     }
 
     private String stored(String type, Object value) {
-        db.query("CREATE OR REPLACE TABLE stored (v " + type + ") ENGINE = MergeTree ORDER BY () SETTINGS min_bytes_for_wide_part = 0")
+        db.query("CREATE OR REPLACE TABLE stored (v " + type
+                        + ") ENGINE = MergeTree ORDER BY () SETTINGS min_bytes_for_wide_part = 0")
                 .setting("allow_suspicious_variant_types", 1)
                 .execute();
         try (Insert insert = db.query("INSERT INTO stored VALUES").openInsert()) {

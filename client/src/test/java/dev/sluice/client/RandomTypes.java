@@ -28,7 +28,8 @@ final class RandomTypes {
     record Type(String name, Supplier<Value> values) {}
 
     private static final Value NULL = new Value(null, null);
-    private static final int[] LETTERS = "ab0 '\"\\/\t\n\r\b\f\0,]é😀".codePoints().toArray();
+    private static final int[] LETTERS =
+            "ab0 '\"\\/\t\n\r\b\f\0,]é😀".codePoints().toArray();
 
     private final Random random;
     /** Whether to keep to the types that generateRandom knows. */
@@ -54,9 +55,15 @@ final class RandomTypes {
             }
             case 4, 5 -> array(any(depth - 1));
             case 6 -> map(scalar("U?Int\\d+|String|UUID|Date|Enum.*"), any(depth - 1));
-            case 7 -> tuple(Stream.generate(() -> any(depth - 1)).limit(random.nextInt(4)).toList());
+            case 7 ->
+                tuple(Stream.generate(() -> any(depth - 1))
+                        .limit(random.nextInt(4))
+                        .toList());
             case 8 -> shape();
-            case 9 -> variant(Stream.generate(() -> member(depth - 1)).limit(random.nextInt(1, 5)).toList());
+            case 9 ->
+                variant(Stream.generate(() -> member(depth - 1))
+                        .limit(random.nextInt(1, 5))
+                        .toList());
             case 10 -> union("Geometry", Stream.generate(this::shape).limit(6).toList());
             case 11 -> dynamic(pick("Dynamic", "Dynamic(max_types=0)", "Dynamic(max_types=2)"), depth - 1);
             default -> json(depth - 1);
@@ -130,14 +137,17 @@ final class RandomTypes {
     }
 
     private Type array(Type element) {
-        return new Type("Array(" + element.name + ")", () -> list(Stream.generate(element.values).limit(random.nextInt(4))));
+        return new Type(
+                "Array(" + element.name + ")",
+                () -> list(Stream.generate(element.values).limit(random.nextInt(4))));
     }
 
     private Type tuple(List<Type> elements) {
         boolean named = random.nextBoolean();
         return new Type(
                 IntStream.range(0, elements.size())
-                        .mapToObj(i -> (named ? List.of("a ", "`b, c` ", "`values` ").get(i) : "") + elements.get(i).name)
+                        .mapToObj(i ->
+                                (named ? List.of("a ", "`b, c` ", "`values` ").get(i) : "") + elements.get(i).name)
                         .collect(joining(", ", "Tuple(", ")")),
                 () -> list(elements.stream().map(element -> element.values.get())));
     }
@@ -210,7 +220,9 @@ final class RandomTypes {
 
     private static Value list(Stream<Value> source) {
         List<Value> values = source.toList();
-        return new Value(values.stream().map(Value::written).toList(), values.stream().map(Value::read).toList());
+        return new Value(
+                values.stream().map(Value::written).toList(),
+                values.stream().map(Value::read).toList());
     }
 
     private static Value map(Map<Object, Value> entries) {
@@ -236,7 +248,8 @@ final class RandomTypes {
 
     private String text() {
         var text = new StringBuilder();
-        for (int left = random.nextInt(4); left > 0; left--) text.appendCodePoint(LETTERS[random.nextInt(LETTERS.length)]);
+        for (int left = random.nextInt(4); left > 0; left--)
+            text.appendCodePoint(LETTERS[random.nextInt(LETTERS.length)]);
         return text.toString();
     }
 

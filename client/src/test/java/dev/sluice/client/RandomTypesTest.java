@@ -43,7 +43,9 @@ class RandomTypesTest extends ServerFixture {
     @MethodSource("seeds")
     void valuesComeBackFromTheSharedPart(int seed) {
         var types = new RandomTypes(new Random(spread(seed)), false);
-        roundTrip(types.union("Dynamic(max_types=0)", Stream.generate(() -> types.member(3)).limit(5).toList()));
+        roundTrip(types.union(
+                "Dynamic(max_types=0)",
+                Stream.generate(() -> types.member(3)).limit(5).toList()));
     }
 
     @ParameterizedTest
@@ -131,15 +133,20 @@ class RandomTypesTest extends ServerFixture {
 
     private void check(Type type, List<Value> values, List<String> texts) {
         int rows = 0;
-        try (Result result = db.query("SELECT i, v, tuple(v) AS wrapped, formatRowNoNewline('TSV', wrapped) AS text FROM random")
+        try (Result result = db.query(
+                        "SELECT i, v, tuple(v) AS wrapped, formatRowNoNewline('TSV', wrapped) AS text FROM random")
                 .setting("max_block_size", 25)
                 .setting("readonly", 1)
                 .blocks()) {
             for (Block block = result.next(); block != null; block = result.next()) {
                 for (int row = 0; row < block.rows(); row++, rows++) {
                     int i = (int) block.column("i").get(row);
-                    assertThat(block.column("v").get(row)).as(type.name()).isEqualTo(values.get(i).read());
-                    assertThat(ValueText.display(block.column("v"), row)).as(type.name()).isEqualTo(texts.get(i));
+                    assertThat(block.column("v").get(row))
+                            .as(type.name())
+                            .isEqualTo(values.get(i).read());
+                    assertThat(ValueText.display(block.column("v"), row))
+                            .as(type.name())
+                            .isEqualTo(texts.get(i));
                     assertThat(ValueText.display(block.column("wrapped"), row))
                             .as(type.name())
                             .isEqualTo(block.column("text").get(row));

@@ -145,7 +145,10 @@ class TypesTest extends ServerFixture {
                 type("Dynamic(max_types=0)", new BigDecimal("1.5"), "1.5", LocalDate.EPOCH, "'1970-01-01'"),
                 type("JSON", Map.of("a.b", 1L, "c", List.of("it's")), "'{\"a\":{\"b\":1},\"c\":[\"it\\'s\"]}'"),
                 type("Nullable(JSON)", null, "NULL", Map.of(), "'{}'"),
-                type("JSON(a.b Decimal(38, 20))", Map.of("a.b", new BigDecimal("1.00000000000000000001")), "'{\"a\":{\"b\":1.00000000000000000001}}'"),
+                type(
+                        "JSON(a.b Decimal(38, 20))",
+                        Map.of("a.b", new BigDecimal("1.00000000000000000001")),
+                        "'{\"a\":{\"b\":1.00000000000000000001}}'"),
                 type("Array(Array(Nullable(Int8)))", List.of(List.of(), asList(null, -1)), "[[],[NULL,-1]]"),
                 type("Array(String)", List.of("\\", "'", "\t", ""), "['\\\\','\\'','\\t','']"),
                 type(

@@ -82,7 +82,8 @@ final class BinaryTypeReader {
     }
 
     private static MalformedDataException unsupported(String family) {
-        return new MalformedDataException(String.valueOf(TypeName.of(family).unsupported().getMessage()));
+        return new MalformedDataException(
+                String.valueOf(TypeName.of(family).unsupported().getMessage()));
     }
 
     private String nullable() throws IOException {

@@ -107,7 +107,8 @@ final class BinaryTypeWriter {
         Map<String, Integer> labels = type.labels(width);
         bytes(code);
         out.writeVarUInt(labels.size());
-        for (var label : labels.entrySet().stream().sorted(Map.Entry.comparingByValue()).toList()) {
+        for (var label :
+                labels.entrySet().stream().sorted(Map.Entry.comparingByValue()).toList()) {
             out.writeString(label.getKey());
             out.writeFixed(label.getValue(), width);
         }

@@ -9,7 +9,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The values of one column of a block. Each subclass adds access that boxes nothing. */
 public abstract sealed class Column
-        permits FixedWidthColumn, StringColumn, NullableColumn, LowCardinalityColumn, ArrayColumn, TupleColumn, UnionColumn, JsonColumn {
+        permits FixedWidthColumn,
+                StringColumn,
+                NullableColumn,
+                LowCardinalityColumn,
+                ArrayColumn,
+                TupleColumn,
+                UnionColumn,
+                JsonColumn {
     private final String type;
     /** The zone that the type was read with, which a copy needs too. */
     ZoneId serverZone = ZoneOffset.UTC;

@@ -41,7 +41,9 @@ final class DynamicWriter {
         members.sort(Comparator.comparing(Column::type, TypeName.BYTE_ORDER));
 
         List<String> types = members.stream().map(Column::type).toList();
-        int[] sentAs = source.members.stream().mapToInt(member -> types.indexOf(member.type())).toArray();
+        int[] sentAs = source.members.stream()
+                .mapToInt(member -> types.indexOf(member.type()))
+                .toArray();
         int sharedTag = members.indexOf(shared);
         tags = new byte[values.length];
         for (int i = 0; i < values.length; i++) {

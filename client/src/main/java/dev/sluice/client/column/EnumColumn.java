@@ -14,7 +14,8 @@ public final class EnumColumn extends IntegerColumn {
     EnumColumn(String type, int width, Map<String, Integer> codes) {
         super(type, width, Short.MIN_VALUE, Short.MAX_VALUE);
         this.codes = Map.copyOf(codes);
-        var sorted = codes.entrySet().stream().sorted(Map.Entry.comparingByValue()).toList();
+        var sorted =
+                codes.entrySet().stream().sorted(Map.Entry.comparingByValue()).toList();
         sortedCodes = sorted.stream().mapToInt(Map.Entry::getValue).toArray();
         labels = sorted.stream().map(Map.Entry::getKey).toArray(String[]::new);
     }

@@ -6,7 +6,15 @@ import java.math.BigInteger;
 
 /** A type that is stored as an integer: a number, a decimal's unscaled digits, days, ticks, or an enum's code. */
 public abstract sealed class IntegerColumn extends FixedWidthColumn
-        permits IntColumn, BoolColumn, DecimalColumn, DateColumn, DateTimeColumn, EnumColumn, Ipv4Column, TimeColumn, IntervalColumn {
+        permits IntColumn,
+                BoolColumn,
+                DecimalColumn,
+                DateColumn,
+                DateTimeColumn,
+                EnumColumn,
+                Ipv4Column,
+                TimeColumn,
+                IntervalColumn {
     private static final BigInteger LONG_MIN = BigInteger.valueOf(Long.MIN_VALUE);
     private static final BigInteger LONG_MAX = BigInteger.valueOf(Long.MAX_VALUE);
 

@@ -79,9 +79,11 @@ public final class IntervalColumn extends IntegerColumn {
     }
 
     @Override
+    @SuppressWarnings("JavaPeriodGetDays") // The months are counted too.
     void appendValue(Object value) {
         switch (value) {
-            case Duration time -> appendAmount(times(time.toSeconds(), SECOND).add(times(time.toNanosPart(), 1)), 0, time);
+            case Duration time ->
+                appendAmount(times(time.toSeconds(), SECOND).add(times(time.toNanosPart(), 1)), 0, time);
             case Period period -> appendAmount(times(period.getDays(), DAY), period.toTotalMonths(), period);
             default -> appendScaled(value, 0);
         }

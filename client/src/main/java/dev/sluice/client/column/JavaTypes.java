@@ -30,7 +30,8 @@ final class JavaTypes {
 
     /** {@code objectType} is the JSON type for a Map or a record. */
     static String of(Object value, String objectType, int depth) {
-        if (depth > MAX_DEPTH) throw new IllegalArgumentException("the value's types are nested over " + MAX_DEPTH + " deep");
+        if (depth > MAX_DEPTH)
+            throw new IllegalArgumentException("the value's types are nested over " + MAX_DEPTH + " deep");
         String scalar = scalar(value);
         if (scalar != null) return scalar;
         if (value instanceof Map || value instanceof Record) return objectType;

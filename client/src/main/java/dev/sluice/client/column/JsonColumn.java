@@ -111,7 +111,8 @@ public final class JsonColumn extends Column {
         while (!objects.isEmpty()) {
             Map.Entry<String, Object> next = objects.pop();
             members(next.getValue()).forEach((key, value) -> {
-                if (!(key instanceof CharSequence)) throw new IllegalArgumentException("a key in JSON must be text: " + key);
+                if (!(key instanceof CharSequence))
+                    throw new IllegalArgumentException("a key in JSON must be text: " + key);
                 String path = next.getKey() + key;
                 if (!putLeaf(path, value)) objects.push(Map.entry(path + ".", requireNonNull(value)));
             });
@@ -190,7 +191,9 @@ public final class JsonColumn extends Column {
 
     @Override
     public long footprint() {
-        return paths.footprint() + values.footprint() + typedColumns.stream().mapToLong(Column::footprint).sum();
+        return paths.footprint()
+                + values.footprint()
+                + typedColumns.stream().mapToLong(Column::footprint).sum();
     }
 
     @Override

@@ -17,7 +17,8 @@ public final class JsonNumbers {
      * @throws IllegalArgumentException if the text is no number, or is too long
      */
     public static Number parse(String text) {
-        if (text.length() > MAX_LENGTH) throw new IllegalArgumentException("a number has over " + MAX_LENGTH + " characters");
+        if (text.length() > MAX_LENGTH)
+            throw new IllegalArgumentException("a number has over " + MAX_LENGTH + " characters");
         if (text.indexOf('.') < 0 && text.indexOf('e') < 0 && text.indexOf('E') < 0) {
             var whole = new BigInteger(text);
             return whole.bitLength() < 64 ? (Number) whole.longValue() : whole;

@@ -78,7 +78,9 @@ final class JsonText {
         if (column instanceof DateTimeColumn) return false;
         if (!(column instanceof IntColumn || column instanceof DecimalColumn)) return true;
         Number number = JsonNumbers.parse(bare);
-        return number instanceof Long || number instanceof Double || JavaTypes.of(number, "", 0).equals("UInt64");
+        return number instanceof Long
+                || number instanceof Double
+                || JavaTypes.of(number, "", 0).equals("UInt64");
     }
 
     /** Opens and closes the objects that the sorted paths lie in. */
@@ -90,8 +92,8 @@ final class JsonText {
             List<String> parts = Arrays.asList(field.path().split("\\.", -1));
             List<String> parents = parts.subList(0, parts.size() - 1);
             int common = 0;
-            while (common < Math.min(open.size(), parents.size()) && open.get(common).equals(parents.get(common)))
-                common++;
+            while (common < Math.min(open.size(), parents.size())
+                    && open.get(common).equals(parents.get(common))) common++;
             text.repeat('}', open.size() - common).append(first ? "" : ",");
             for (String parent : parents.subList(common, parents.size())) {
                 key(parent);

@@ -73,7 +73,8 @@ record JsonType(
             if (end < path.length() && path.charAt(end) != '.') continue;
             String part = path.substring(0, end);
             if (skipped.contains(part)
-                    || compiled.stream().anyMatch(pattern -> pattern.matcher(part).find())) return true;
+                    || compiled.stream()
+                            .anyMatch(pattern -> pattern.matcher(part).find())) return true;
         }
         return false;
     }

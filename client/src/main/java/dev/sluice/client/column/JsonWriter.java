@@ -61,7 +61,10 @@ final class JsonWriter {
         for (Path path : paths) {
             Gathered own = requireNonNull(gathered.remove(path));
             columns.add(new DynamicWriter(
-                    source.values, own.entries.build().toArray(), own.rows.build().toArray(), sharedValues));
+                    source.values,
+                    own.entries.build().toArray(),
+                    own.rows.build().toArray(),
+                    sharedValues));
         }
     }
 

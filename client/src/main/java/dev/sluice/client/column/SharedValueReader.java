@@ -75,7 +75,8 @@ final class SharedValueReader {
             case TupleColumn tuple -> {
                 for (Column element : tuple.elements()) value(in, element);
             }
-            case VariantColumn variant -> member(in, variant, VariantColumn.tagOf(in.readByte(), variant.members.size()));
+            case VariantColumn variant ->
+                member(in, variant, VariantColumn.tagOf(in.readByte(), variant.members.size()));
             case DynamicColumn dynamic -> {
                 String type = new BinaryTypeReader(in, true).type();
                 member(in, dynamic, type.equals("Nothing") ? UnionColumn.NULL : dynamic.tagOf(type));

@@ -52,7 +52,12 @@ final class SharedValueWriter {
             case UnionColumn union -> {
                 int tag = union.tag(row);
                 if (union instanceof VariantColumn) out.writeByte(tag);
-                else type(out, tag == UnionColumn.NULL ? "Nothing" : union.member(tag).type());
+                else
+                    type(
+                            out,
+                            tag == UnionColumn.NULL
+                                    ? "Nothing"
+                                    : union.member(tag).type());
                 if (tag != UnionColumn.NULL) value(out, union.member(tag), union.index(row));
             }
             case JsonColumn json -> {

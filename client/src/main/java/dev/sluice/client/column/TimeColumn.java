@@ -44,7 +44,8 @@ public final class TimeColumn extends IntegerColumn {
      */
     public LocalTime getLocalTime(int row) {
         Duration time = get(row);
-        if (time.isNegative() || time.toDays() > 0) throw new IllegalArgumentException(text(row) + " is no time of day");
+        if (time.isNegative() || time.toDays() > 0)
+            throw new IllegalArgumentException(text(row) + " is no time of day");
         return LocalTime.MIDNIGHT.plus(time);
     }
 

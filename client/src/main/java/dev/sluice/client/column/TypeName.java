@@ -31,7 +31,8 @@ final class TypeName {
         this.source = source;
         this.tokens = tokens;
         if (tokens.isEmpty()) throw malformed();
-        if (tokens.size() > 1 && !(tokens.get(1).isSymbol('(') && tokens.getLast().isSymbol(')'))) throw malformed();
+        if (tokens.size() > 1
+                && !(tokens.get(1).isSymbol('(') && tokens.getLast().isSymbol(')'))) throw malformed();
         int depth = 0;
         int start = 2;
         for (int i = 2; i < tokens.size(); i++) {

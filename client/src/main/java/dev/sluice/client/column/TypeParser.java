@@ -80,7 +80,8 @@ record TypeParser(ZoneId serverZone, int depth, boolean sortsVariants) {
             case "Nested" -> new ArrayColumn(type, tuple(type, name));
             case "SimpleAggregateFunction" -> column(name.type(1));
             case "Variant" -> variant(name);
-            case "Geometry" -> new VariantColumn(type, GEOMETRY.stream().map(this::column).toList());
+            case "Geometry" ->
+                new VariantColumn(type, GEOMETRY.stream().map(this::column).toList());
             case "Dynamic" -> new DynamicColumn(type, name.maxTypes(), "JSON", this);
             case "JSON" -> new JsonColumn(type, JsonType.of(name), this);
             default -> other(type, name);
@@ -94,7 +95,8 @@ record TypeParser(ZoneId serverZone, int depth, boolean sortsVariants) {
         if (interval >= 0) return new IntervalColumn(type, interval);
         Matcher integer = INTEGER.matcher(name.family());
         if (!integer.matches()) throw name.unsupported();
-        return new IntColumn(type, Integer.parseInt(integer.group(2)), integer.group(1).isEmpty());
+        return new IntColumn(
+                type, Integer.parseInt(integer.group(2)), integer.group(1).isEmpty());
     }
 
     private Column lowCardinality(TypeName name) {

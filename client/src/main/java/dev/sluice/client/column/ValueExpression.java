@@ -42,7 +42,9 @@ public final class ValueExpression {
                         .collect(joining(", ", "map(", ")"));
             case ArrayColumn array ->
                 IntStream.range(array.start(row), array.end(row))
-                        .mapToObj(i -> array.elements() instanceof TupleColumn ? uncast(array.elements(), i) : of(array.elements(), i))
+                        .mapToObj(i -> array.elements() instanceof TupleColumn
+                                ? uncast(array.elements(), i)
+                                : of(array.elements(), i))
                         .collect(joining(", ", "array(", ")"));
             case TupleColumn tuple ->
                 tuple.elements().stream().map(element -> of(element, row)).collect(joining(", ", "tuple(", ")"));

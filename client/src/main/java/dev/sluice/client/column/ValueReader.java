@@ -16,7 +16,8 @@ public interface ValueReader {
 
     /** Reads each row of a block as a record, or its only column as {@code type}. */
     static ValueReader of(Block block, Class<?> type) {
-        if (type.isRecord() && type != TypedValue.class) return RecordShape.of(type).reader(block.names(), block.columns())::apply;
+        if (type.isRecord() && type != TypedValue.class)
+            return RecordShape.of(type).reader(block.names(), block.columns())::apply;
         if (block.columns().size() == 1) return of(block.columns().getFirst(), type);
         throw new IllegalArgumentException(
                 "the columns " + block.names() + " need a record, not " + type.getSimpleName());

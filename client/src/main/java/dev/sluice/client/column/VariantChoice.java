@@ -52,7 +52,8 @@ final class VariantChoice {
             if (variant.member(tag).type().equals(wanted)) return tag;
         }
         for (int tag = 0; tag < variant.members.size(); tag++) {
-            if (BinaryTypeWriter.standardName(TypeName.of(variant.member(tag).type())).equals(wanted)) return tag;
+            if (BinaryTypeWriter.standardName(TypeName.of(variant.member(tag).type()))
+                    .equals(wanted)) return tag;
         }
         throw new IllegalArgumentException(type + " is not a member of " + variant.type());
     }

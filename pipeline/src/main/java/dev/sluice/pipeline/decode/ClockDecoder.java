@@ -52,7 +52,8 @@ final class ClockDecoder extends ScalarDecoder {
         if (count.signum() == 0) return Duration.ZERO;
         if (unit == null) throw new IllegalArgumentException("a number needs the column's unit");
         BigDecimal nanos = count.multiply(BigDecimal.valueOf(TimeDecoder.nanosPer(unit)));
-        if (nanos.toBigInteger().bitLength() > 63) throw new IllegalArgumentException("out of range for " + column.type());
+        if (nanos.toBigInteger().bitLength() > 63)
+            throw new IllegalArgumentException("out of range for " + column.type());
         return Duration.ofNanos(nanos.longValue());
     }
 

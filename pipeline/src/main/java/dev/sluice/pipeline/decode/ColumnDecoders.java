@@ -8,19 +8,19 @@ import dev.sluice.client.column.DateTimeColumn;
 import dev.sluice.client.column.DecimalColumn;
 import dev.sluice.client.column.DynamicColumn;
 import dev.sluice.client.column.EmptyColumn;
-import dev.sluice.client.column.IntervalColumn;
-import dev.sluice.client.column.JsonColumn;
-import dev.sluice.client.column.TimeColumn;
-import dev.sluice.client.column.VariantColumn;
 import dev.sluice.client.column.EnumColumn;
 import dev.sluice.client.column.FixedStringColumn;
 import dev.sluice.client.column.FloatColumn;
 import dev.sluice.client.column.IntColumn;
+import dev.sluice.client.column.IntervalColumn;
+import dev.sluice.client.column.JsonColumn;
 import dev.sluice.client.column.LowCardinalityColumn;
 import dev.sluice.client.column.MapColumn;
 import dev.sluice.client.column.NullableColumn;
 import dev.sluice.client.column.StringColumn;
+import dev.sluice.client.column.TimeColumn;
 import dev.sluice.client.column.TupleColumn;
+import dev.sluice.client.column.VariantColumn;
 import dev.sluice.pipeline.json.JsonScanner;
 
 /** Builds the decoder of a column from its type. A decoder is never given {@code null}; whoever calls it sees to that. */

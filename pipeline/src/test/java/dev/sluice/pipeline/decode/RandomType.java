@@ -78,19 +78,23 @@ record RandomType(String name, Supplier<String> values, String sample) {
                     new RandomType("BFloat16", () -> Float.toString((float) real(30))),
                     new RandomType("IntervalSecond", () -> Long.toString(random.nextLong()), "toIntervalSecond(1)"),
                     new RandomType("Time", () -> quoted(clock())),
-                    new RandomType("Time64(" + random.nextInt(10) + ")", () -> quoted(clock() + "." + random.nextInt(1000)))));
+                    new RandomType(
+                            "Time64(" + random.nextInt(10) + ")", () -> quoted(clock() + "." + random.nextInt(1000)))));
             return types;
         }
 
         /** One of each kind that cannot be Nullable, with only such values as Sluice and the server give the same type. */
         List<RandomType> composites() {
             var point = new RandomType("Point", () -> "[" + real(9) + "," + real(9) + "]", "(1, 2)");
-            Supplier<String> line = () -> json.list("[", Stream.generate(point.values).limit(random.nextInt(1, 4)), "]");
+            Supplier<String> line =
+                    () -> json.list("[", Stream.generate(point.values).limit(random.nextInt(1, 4)), "]");
             Supplier<String> word = () -> json.quote("w" + json.text(5));
             Supplier<String> whole = () -> Long.toString(random.nextLong(2, Long.MAX_VALUE));
-            Supplier<String> numbers = () -> json.list("[", Stream.generate(whole).limit(random.nextInt(1, 4)), "]");
+            Supplier<String> numbers =
+                    () -> json.list("[", Stream.generate(whole).limit(random.nextInt(1, 4)), "]");
             Supplier<String> plain = oneOf(word, whole, () -> Double.toString(real(300)), () -> "true");
-            Supplier<String> members = () -> "{\"p" + random.nextInt(9) + "\":" + plain.get() + ",\"q\":{\"r\":" + numbers.get() + "}}";
+            Supplier<String> members =
+                    () -> "{\"p" + random.nextInt(9) + "\":" + plain.get() + ",\"q\":{\"r\":" + numbers.get() + "}}";
             Supplier<String> inObject = oneOf(plain, numbers, members, () -> "null", () -> "[" + members.get() + "]");
             RandomType typed = scalar("U?Int(8|16|32|64)|Bool|UUID|Date|IPv4");
             Supplier<String> object = () -> json.list(
@@ -103,7 +107,10 @@ record RandomType(String name, Supplier<String> values, String sample) {
                     point,
                     new RandomType("Ring", line, "[(1, 2)]"),
                     new RandomType("MultiPolygon", () -> "[[" + line.get() + "]]", "[[[(1, 2)]]]"),
-                    new RandomType("Geometry", oneOf(point.values, line, () -> "[" + line.get() + "]"), "CAST(CAST((1, 2), 'Point'), 'Geometry')"),
+                    new RandomType(
+                            "Geometry",
+                            oneOf(point.values, line, () -> "[" + line.get() + "]"),
+                            "CAST(CAST((1, 2), 'Point'), 'Geometry')"),
                     new RandomType("Tuple()", () -> "[]", "tuple()"),
                     new RandomType("Variant(Array(Int64), Int64, String)", oneOf(word, whole, numbers)),
                     new RandomType(json.pick("Dynamic", "Dynamic(max_types=1)"), plain),
@@ -128,7 +135,8 @@ record RandomType(String name, Supplier<String> values, String sample) {
                 case 7 -> {
                     List<RandomType> types = composites();
                     RandomType type = types.get(random.nextInt(types.size()));
-                    yield new RandomType(type.name, type.values, "CAST(" + type.sample + ", " + Sql.string(type.name) + ")");
+                    yield new RandomType(
+                            type.name, type.values, "CAST(" + type.sample + ", " + Sql.string(type.name) + ")");
                 }
                 case 0 -> scalar();
                 case 1 -> wrap("Nullable(%s)", scalar());

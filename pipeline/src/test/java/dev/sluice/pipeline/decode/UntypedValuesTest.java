@@ -46,7 +46,9 @@ class UntypedValuesTest {
         try (var twins = new Twins(database, "v " + type)) {
             twins.loadOurs(lines, 50);
             twins.db.execute("OPTIMIZE TABLE ours FINAL");
-            assertThat(twins.deadLetterReasons()).hasSize(lines.size() - expected.size()).hasSizeBetween(3, 60);
+            assertThat(twins.deadLetterReasons())
+                    .hasSize(lines.size() - expected.size())
+                    .hasSizeBetween(3, 60);
             assertThat(twins.db.query("SELECT id, v FROM ours ORDER BY id").list(Stored.class))
                     .map(stored -> stored.id + "; " + stored.v)
                     .isEqualTo(expected);
