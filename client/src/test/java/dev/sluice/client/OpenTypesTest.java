@@ -158,7 +158,7 @@ class OpenTypesTest extends ServerFixture {
                         Object.class,
                         List.of(BigInteger.ONE)),
                 arguments("'10:30:00'::Time", LocalTime.class, LocalTime.of(10, 30)),
-                arguments("INTERVAL 2 DAY", Duration.class, Duration.ofHours(48)),
+                arguments("INTERVAL 2 DAY", Duration.class, Duration.ofDays(2)),
                 arguments("INTERVAL 5 QUARTER", Period.class, Period.of(1, 3, 0)));
     }
 
@@ -167,6 +167,15 @@ class OpenTypesTest extends ServerFixture {
     void readsAsAnotherClass(String expression, Class<?> type, Object expected) {
         assertThat(db.query("SELECT " + expression).setting("readonly", 1).one(type))
                 .isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1970-01-01T00:01:40.500Z", "2025-03-01T10:00:00.123Z", "2299-12-31T23:59:59.999Z", "1950-01-01T00:00:00.001Z"})
+    void anInstantInsideAParameterStaysAsItIs(Instant instant) {
+        Map<String, Object> value = Map.of("t", instant);
+        for (String type : List.of("JSON(t DateTime64(3, 'Asia/Tokyo'))", "Map(String, Variant(DateTime64(3), String))")) {
+            assertThat(db.query("SELECT {p:" + type + "}").param("p", value).one(Object.class)).as(type).isEqualTo(value);
+        }
     }
 
     @Test

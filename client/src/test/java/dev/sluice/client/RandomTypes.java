@@ -23,11 +23,11 @@ import java.util.stream.Stream;
 /** Makes randomly nested types, each with a source of values. */
 final class RandomTypes {
     /** What to write, and what reading it must give. */
-    record Value(Object written, Object read) {}
+    record RandomValue(Object written, Object read) {}
 
-    record Type(String name, Supplier<Value> values) {}
+    record RandomType(String name, Supplier<RandomValue> values) {}
 
-    private static final Value NULL = new Value(null, null);
+    private static final RandomValue NULL = new RandomValue(null, null);
     private static final int[] LETTERS =
             "ab0 '\"\\/\t\n\r\b\f\0,]é😀".codePoints().toArray();
 
@@ -42,16 +42,16 @@ final class RandomTypes {
         this.classic = classic;
     }
 
-    Type any(int depth) {
+    RandomType any(int depth) {
         int kind = random.nextInt(depth == 0 ? 4 : classic ? 9 : 14);
         if (!variants && (kind == 9 || kind == 10)) return any(depth);
         return switch (kind) {
             case 0, 1 -> scalar(".*");
             case 2 -> nullable(scalar(".*"));
             case 3 -> {
-                Type entries = scalar("String|Fixed.*|U?Int\\d+|Date|UUID");
-                Type inner = random.nextBoolean() ? nullable(entries) : entries;
-                yield new Type("LowCardinality(" + inner.name + ")", inner.values);
+                RandomType entries = scalar("String|Fixed.*|U?Int\\d+|Date|UUID");
+                RandomType inner = random.nextBoolean() ? nullable(entries) : entries;
+                yield new RandomType("LowCardinality(" + inner.name + ")", inner.values);
             }
             case 4, 5 -> array(any(depth - 1));
             case 6 -> map(scalar("U?Int\\d+|String|UUID|Date|Enum.*"), any(depth - 1));
@@ -71,15 +71,15 @@ final class RandomTypes {
     }
 
     /** A type that a Variant or a Dynamic can hold. */
-    Type member(int depth) {
+    RandomType member(int depth) {
         return Stream.generate(() -> any(depth))
                 .filter(type -> !type.name.matches("(LowCardinality\\()?(Nullable|Variant|Geometry|Dynamic).*"))
                 .findFirst()
                 .orElseThrow();
     }
 
-    private Type scalar(String names) {
-        List<Type> types = new ArrayList<>();
+    private RandomType scalar(String names) {
+        List<RandomType> types = new ArrayList<>();
         for (int bits = 8; bits <= 256; bits *= 2) types.addAll(List.of(integer(bits, true), integer(bits, false)));
         for (int limit : new int[] {9, 18, 38, 76}) types.add(decimal(limit - random.nextInt(9)));
         int precision = random.nextInt(10);
@@ -115,7 +115,7 @@ final class RandomTypes {
         return types.get(random.nextInt(types.size()));
     }
 
-    private Type integer(int bits, boolean signed) {
+    private RandomType integer(int bits, boolean signed) {
         return plain((signed ? "Int" : "UInt") + bits, () -> {
             BigInteger number = new BigInteger(signed ? bits - 1 : bits, random);
             if (signed && random.nextBoolean()) number = number.not();
@@ -124,7 +124,7 @@ final class RandomTypes {
         });
     }
 
-    private Type decimal(int precision) {
+    private RandomType decimal(int precision) {
         int scale = random.nextInt(precision + 1);
         return plain("Decimal(" + precision + ", " + scale + ")", () -> {
             var number = new BigDecimal(new BigInteger(260, random).mod(BigInteger.TEN.pow(precision)), scale);
@@ -132,19 +132,19 @@ final class RandomTypes {
         });
     }
 
-    private Type nullable(Type inner) {
-        return new Type("Nullable(" + inner.name + ")", () -> random.nextInt(4) == 0 ? NULL : inner.values.get());
+    private RandomType nullable(RandomType inner) {
+        return new RandomType("Nullable(" + inner.name + ")", () -> random.nextInt(4) == 0 ? NULL : inner.values.get());
     }
 
-    private Type array(Type element) {
-        return new Type(
+    private RandomType array(RandomType element) {
+        return new RandomType(
                 "Array(" + element.name + ")",
                 () -> list(Stream.generate(element.values).limit(random.nextInt(4))));
     }
 
-    private Type tuple(List<Type> elements) {
+    private RandomType tuple(List<RandomType> elements) {
         boolean named = random.nextBoolean();
-        return new Type(
+        return new RandomType(
                 IntStream.range(0, elements.size())
                         .mapToObj(i ->
                                 (named ? List.of("a ", "`b, c` ", "`values` ").get(i) : "") + elements.get(i).name)
@@ -152,65 +152,65 @@ final class RandomTypes {
                 () -> list(elements.stream().map(element -> element.values.get())));
     }
 
-    private Type map(Type key, Type value) {
-        return new Type("Map(" + key.name + ", " + value.name + ")", () -> {
-            Map<Object, Value> entries = new LinkedHashMap<>();
+    private RandomType map(RandomType key, RandomType value) {
+        return new RandomType("Map(" + key.name + ", " + value.name + ")", () -> {
+            Map<Object, RandomValue> entries = new LinkedHashMap<>();
             for (int left = random.nextInt(4); left > 0; left--) entries.put(key.values.get().read, value.values.get());
             return map(entries);
         });
     }
 
-    private Type shape() {
-        Type point = plain("Point", () -> List.of(real(), real()));
+    private RandomType shape() {
+        RandomType point = plain("Point", () -> List.of(real(), real()));
         String name = pick("Point", "Ring", "LineString", "Polygon", "MultiLineString", "MultiPolygon");
-        Type shape = switch (name) {
+        RandomType shape = switch (name) {
             case "Point" -> point;
             case "Ring", "LineString" -> array(point);
             case "MultiPolygon" -> array(array(array(point)));
             default -> array(array(point));
         };
-        return new Type(name, shape.values);
+        return new RandomType(name, shape.values);
     }
 
-    private Type variant(List<Type> candidates) {
+    private RandomType variant(List<RandomType> candidates) {
         // The server takes types with the same layout, such as Ring and LineString, for the same member.
-        Map<Character, Type> members = new LinkedHashMap<>();
-        for (Type type : candidates) {
+        Map<Character, RandomType> members = new LinkedHashMap<>();
+        for (RandomType type : candidates) {
             boolean nested = type.name.matches("(Array|Ring|Line|Multi|Poly|Point|Tuple).*");
             members.put(nested ? '[' : type.name.charAt(0), type);
         }
-        String name = members.values().stream().map(Type::name).collect(joining(", ", "Variant(", ")"));
+        String name = members.values().stream().map(RandomType::name).collect(joining(", ", "Variant(", ")"));
         return union(name, List.copyOf(members.values()));
     }
 
-    private Type dynamic(String name, int depth) {
+    private RandomType dynamic(String name, int depth) {
         return union(name, Stream.generate(() -> member(depth)).limit(4).toList());
     }
 
-    Type union(String name, List<Type> members) {
-        return new Type(name, () -> {
+    RandomType union(String name, List<RandomType> members) {
+        return new RandomType(name, () -> {
             if (random.nextInt(5) == 0) return NULL;
-            Type member = members.get(random.nextInt(members.size()));
-            Value value = member.values.get();
-            return new Value(new TypedValue(member.name, value.written), value.read);
+            RandomType member = members.get(random.nextInt(members.size()));
+            RandomValue value = member.values.get();
+            return new RandomValue(new TypedValue(member.name, value.written), value.read);
         });
     }
 
-    private Type json(int depth) {
-        Type typed = member(depth);
+    private RandomType json(int depth) {
+        RandomType typed = member(depth);
         // The server allows no path to have a type that it cannot parse from JSON.
         boolean hasTyped = random.nextBoolean() && !typed.name.matches("(?s).*(BFloat16|Interval|Map\\((?!String)).*");
         // The server cannot print a Variant that is in the shared part of an object that is itself in a shared part.
         boolean before = variants;
         variants = false;
-        Type others = dynamic("Dynamic", depth);
+        RandomType others = dynamic("Dynamic", depth);
         variants = before;
         String name = "JSON(max_dynamic_types=" + pick("0", "1", "8") + ", max_dynamic_paths=" + pick("0", "2", "9")
                 + (hasTyped ? ", `t.t` " + typed.name : "") + ")";
-        return new Type(name, () -> {
-            Map<Object, Value> paths = new LinkedHashMap<>();
+        return new RandomType(name, () -> {
+            Map<Object, RandomValue> paths = new LinkedHashMap<>();
             for (int left = random.nextInt(4); left > 0; left--) {
-                Value value = others.values.get();
+                RandomValue value = others.values.get();
                 if (value.read != null) paths.put(pick("a", "b.c", "b.d.e", "b-", "é", "😀", "\uffee", "t.u"), value);
             }
             if (hasTyped) paths.put("t.t", typed.values.get());
@@ -218,27 +218,27 @@ final class RandomTypes {
         });
     }
 
-    private static Value list(Stream<Value> source) {
-        List<Value> values = source.toList();
-        return new Value(
-                values.stream().map(Value::written).toList(),
-                values.stream().map(Value::read).toList());
+    private static RandomValue list(Stream<RandomValue> source) {
+        List<RandomValue> values = source.toList();
+        return new RandomValue(
+                values.stream().map(RandomValue::written).toList(),
+                values.stream().map(RandomValue::read).toList());
     }
 
-    private static Value map(Map<Object, Value> entries) {
+    private static RandomValue map(Map<Object, RandomValue> entries) {
         Map<Object, Object> written = new LinkedHashMap<>();
         Map<Object, Object> read = new LinkedHashMap<>();
         entries.forEach((key, value) -> {
             written.put(key, value.written);
             read.put(key, value.read);
         });
-        return new Value(written, read);
+        return new RandomValue(written, read);
     }
 
-    private static Type plain(String name, Supplier<Object> values) {
-        return new Type(name, () -> {
+    private static RandomType plain(String name, Supplier<Object> values) {
+        return new RandomType(name, () -> {
             Object value = values.get();
-            return new Value(value, value);
+            return new RandomValue(value, value);
         });
     }
 

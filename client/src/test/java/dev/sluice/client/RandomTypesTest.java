@@ -1,13 +1,23 @@
 package dev.sluice.client;
 
+import static java.time.ZoneOffset.UTC;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.client.RandomTypes.Type;
-import dev.sluice.client.RandomTypes.Value;
+import dev.sluice.client.RandomTypes.RandomType;
+import dev.sluice.client.RandomTypes.RandomValue;
 import dev.sluice.client.column.Block;
 import dev.sluice.client.column.ValueText;
 import dev.sluice.client.sql.Sql;
+import dev.sluice.client.column.Column;
+import dev.sluice.client.column.NativeFormat;
+import dev.sluice.client.wire.MalformedDataException;
+import dev.sluice.client.wire.WireInput;
+import dev.sluice.client.wire.WireOutput;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -53,12 +63,12 @@ class RandomTypesTest extends ServerFixture {
     void valuesPassAsParameters(int seed) {
         var types = new RandomTypes(new Random(spread(seed)), false);
         // A JSON parameter is text, in which the server finds types of its own.
-        Type type = Stream.generate(() -> types.any(3))
+        RandomType type = Stream.generate(() -> types.any(3))
                 .filter(candidate -> !candidate.name().contains("JSON"))
                 .findFirst()
                 .orElseThrow();
         for (int i = 0; i < 3; i++) {
-            Value value = type.values().get();
+            RandomValue value = type.values().get();
             if (String.valueOf(value.written()).contains("JSON")) continue;
             try (Result result = db.query("SELECT {p:" + type.name() + "} AS v")
                     .param("p", value.written())
@@ -74,7 +84,7 @@ class RandomTypesTest extends ServerFixture {
     @MethodSource("seeds")
     void generatedRowsReadAsTheServerPrintsThem(int seed) {
         var types = new RandomTypes(new Random(spread(seed)), true);
-        List<Type> columns = Stream.generate(() -> types.any(3)).limit(6).toList();
+        List<RandomType> columns = Stream.generate(() -> types.any(3)).limit(6).toList();
         String structure = IntStream.range(0, columns.size())
                 .mapToObj(i -> "c" + i + " " + columns.get(i).name())
                 .collect(joining(", "));
@@ -95,10 +105,37 @@ class RandomTypesTest extends ServerFixture {
         assertThat(rows).isEqualTo(300);
     }
 
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void damagedBytesAreRefusedOrReadWhole(int seed) throws IOException {
+        var random = new Random(spread(seed));
+        var types = new RandomTypes(random, false);
+        RandomType type = types.union("Dynamic(max_types=2)", Stream.generate(() -> types.member(3)).limit(5).toList());
+        var block = new Block(List.of("v"), List.of(Column.of(type.name(), UTC)));
+        for (int row = 0; row < 8; row++) block.append(type.values().get().written());
+        var sink = new ByteArrayOutputStream();
+        var out = new WireOutput(sink);
+        NativeFormat.write(out, block);
+        out.flush();
+        int refused = 0;
+        for (int i = 0; i < 200; i++) {
+            byte[] bytes = sink.toByteArray();
+            bytes[random.nextInt(3, bytes.length)] = (byte) random.nextInt(random.nextBoolean() ? 0x38 : 0x100);
+            try {
+                Block read = NativeFormat.read(new WireInput(new ByteArrayInputStream(bytes)), Block.EMPTY, UTC);
+                assertThat(read.slice(0, 8).columns()).allMatch(column -> column.size() == 8);
+            } catch (MalformedDataException | EOFException e) {
+                refused++;
+            }
+        }
+        assertThat(refused).isPositive();
+    }
+
     @Tag("slow")
     @ParameterizedTest
     @MethodSource("manySeeds")
-    void andSoForManySeeds(int seed) {
+    void andSoForManySeeds(int seed) throws IOException {
+        damagedBytesAreRefusedOrReadWhole(seed);
         valuesComeBack(seed);
         valuesComeBackFromTheSharedPart(seed);
         valuesPassAsParameters(seed);
@@ -106,8 +143,8 @@ class RandomTypesTest extends ServerFixture {
     }
 
     /** The rows go whole, and again as slices; the server merges them, and so chooses types and paths anew. */
-    private void roundTrip(Type type) {
-        List<Value> values = Stream.generate(type.values()).limit(ROWS).toList();
+    private void roundTrip(RandomType type) {
+        List<RandomValue> values = Stream.generate(type.values()).limit(ROWS).toList();
         db.query("CREATE OR REPLACE TABLE random (i UInt8, v " + type.name() + ") ENGINE = MergeTree ORDER BY i")
                 .settings(ANY_TYPE)
                 .execute();
@@ -115,7 +152,7 @@ class RandomTypesTest extends ServerFixture {
         for (boolean sliced : new boolean[] {false, true}) {
             try (Insert insert = db.query("INSERT INTO random VALUES").openInsert()) {
                 Block block = insert.sample();
-                for (Value value : values) {
+                for (RandomValue value : values) {
                     block.append(0, type.values().get().written());
                     block.truncate(block.rows() - 1);
                     block.append(block.rows(), value.written());
@@ -131,7 +168,7 @@ class RandomTypesTest extends ServerFixture {
         check(type, values, texts);
     }
 
-    private void check(Type type, List<Value> values, List<String> texts) {
+    private void check(RandomType type, List<RandomValue> values, List<String> texts) {
         int rows = 0;
         try (Result result = db.query(
                         "SELECT i, v, tuple(v) AS wrapped, formatRowNoNewline('TSV', wrapped) AS text FROM random")

@@ -144,6 +144,7 @@ class TypesTest extends ServerFixture {
                 type("Dynamic", "1.0", "'1.0'", 1e30, "1e30", List.of(1L, "a"), "[1,'a']", null, "NULL"),
                 type("Dynamic(max_types=0)", new BigDecimal("1.5"), "1.5", LocalDate.EPOCH, "'1970-01-01'"),
                 type("JSON", Map.of("a.b", 1L, "c", List.of("it's")), "'{\"a\":{\"b\":1},\"c\":[\"it\\'s\"]}'"),
+                type("Nested(a Dynamic)", List.of(List.of("1")), "[('1')]", List.of(), "[]"),
                 type("Nullable(JSON)", null, "NULL", Map.of(), "'{}'"),
                 type(
                         "JSON(a.b Decimal(38, 20))",

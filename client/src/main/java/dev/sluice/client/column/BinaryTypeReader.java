@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 final class BinaryTypeReader {
     private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_]\\w*");
     /** A NULL is one byte in a shared value, but a whole placeholder in a column. */
-    private static final int MAX_PLACEHOLDER_BYTES = 8192;
+    private static final int MAX_PLACEHOLDER_BYTES = 1024;
     /** The most that a zero takes, in any type but FixedString. */
     private static final int ZERO_BYTES = 32;
 

@@ -5,6 +5,7 @@ import dev.sluice.client.wire.WireOutput;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
@@ -12,6 +13,14 @@ import java.util.Map;
 final class BinaryTypeWriter {
     private final WireOutput out;
     private final boolean sortsVariants;
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Standard(TypeName written, String name, byte[] encoded) {
+        /** Which names the server quotes depends on its keywords, so a type with such quotes is taken as it is written. */
+        String serversName() {
+            return written.text().contains("`") ? written.text() : name;
+        }
+    }
 
     private BinaryTypeWriter(WireOutput out, boolean sortsVariants) {
         this.out = out;
@@ -25,9 +34,26 @@ final class BinaryTypeWriter {
 
     /** The one spelling of a type that can be written in several ways, such as {@code Decimal32(2)}. */
     static String standardName(TypeName type) {
-        if (type.arity() == 0 && BinaryTypes.CODES.containsKey(type.family())) return type.family();
+        return standard(type).name;
+    }
+
+    /** The members of a Variant in the order of their tags, which is that of the server's names for them. */
+    static List<TypeName> sortedMembers(TypeName variant) {
+        return sorted(variant).stream().map(Standard::written).toList();
+    }
+
+    private static List<Standard> sorted(TypeName variant) {
+        return variant.types().stream()
+                .map(BinaryTypeWriter::standard)
+                .sorted(Comparator.comparing(Standard::serversName, TypeName.BYTE_ORDER))
+                .toList();
+    }
+
+    private static Standard standard(TypeName type) {
         try {
-            return new BinaryTypeReader(new WireInput(new ByteArrayInputStream(encode(type, true))), false).type();
+            byte[] bytes = encode(type, true);
+            String name = new BinaryTypeReader(new WireInput(new ByteArrayInputStream(bytes)), false).type();
+            return new Standard(type, name, bytes);
         } catch (IOException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }
@@ -79,7 +105,8 @@ final class BinaryTypeWriter {
             }
             case "Variant" -> {
                 bytes(BinaryTypes.VARIANT);
-                elements(List.of(), sortsVariants ? TypeParser.sorted(type.types()) : type.types());
+                if (sortsVariants) members(sorted(type));
+                else elements(List.of(), type.types());
             }
             case "Dynamic" -> bytes(BinaryTypes.DYNAMIC, type.maxTypes());
             case "JSON" -> json(JsonType.of(type));
@@ -125,6 +152,12 @@ final class BinaryTypeWriter {
             if (!names.isEmpty()) out.writeString(names.get(i));
             write(types.get(i));
         }
+    }
+
+    /** Encoding each member again would take twice as long for each level of nesting. */
+    private void members(List<Standard> members) throws IOException {
+        out.writeVarUInt(members.size());
+        for (Standard member : members) out.write(member.encoded, 0, member.encoded.length);
     }
 
     private void json(JsonType json) throws IOException {

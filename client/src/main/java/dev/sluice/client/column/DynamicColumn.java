@@ -79,13 +79,16 @@ public final class DynamicColumn extends UnionColumn {
     @Override
     void appendRow(Column source, int row) {
         var from = (DynamicColumn) source;
-        if (from.tag(row) == NULL) appendZero();
-        else appendCopy(from.member(from.tag(row)), from.index(row));
+        if (from.tag(row) == NULL) {
+            appendZero();
+        } else {
+            Column values = from.member(from.tag(row));
+            appendCopy(tagOf(values.type()), values, from.index(row));
+        }
     }
 
-    /** Adds a row of a column of any type. */
-    void appendCopy(Column values, int index) {
-        int tag = tagOf(values.type());
+    /** Adds a row of a column whose type has this tag. */
+    void appendCopy(int tag, Column values, int index) {
         member(tag).appendRow(values, index);
         endRow(tag);
     }

@@ -20,6 +20,7 @@ final class DynamicReader {
     private final List<Column> members = new ArrayList<>();
     private final StringColumn shared = new StringColumn(SHARED);
     private final int[] next;
+    private final int[] targetTags;
     private byte[] tags = new byte[0];
 
     /** Reads the prefix. */
@@ -33,6 +34,7 @@ final class DynamicReader {
         int sharedTag = types.indexOf(SHARED);
         for (String type : types) members.add(members.size() == sharedTag ? shared : parser.column(type));
         next = new int[members.size()];
+        targetTags = new int[members.size()];
         VariantColumn.readPrefix(in, members);
     }
 
@@ -62,7 +64,12 @@ final class DynamicReader {
     void copy(int row, DynamicColumn target, SharedValueReader values) throws IOException {
         int tag = tags[row] & 0xff;
         Column member = members.get(tag);
-        if (member.type().equals(SHARED)) values.read(shared.getBytes(next[tag]++), target);
-        else target.appendCopy(member, next[tag]++);
+        int index = next[tag]++;
+        if (member.type().equals(SHARED)) {
+            values.read(shared.getBytes(index), target);
+        } else {
+            if (index == 0) targetTags[tag] = target.tagOf(member.type());
+            target.appendCopy(targetTags[tag], member, index);
+        }
     }
 }

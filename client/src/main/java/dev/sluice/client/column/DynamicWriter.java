@@ -33,7 +33,7 @@ final class DynamicWriter {
         IntStream.range(0, counts.length)
                 .filter(tag -> counts[tag] > 0)
                 .boxed()
-                .sorted(Comparator.comparing(tag -> -counts[tag]))
+                .sorted(Comparator.comparingInt(tag -> -counts[tag]))
                 .map(tag -> source.member(tag).type())
                 .filter(type -> !HAS_NAMES.matcher(type).find())
                 .limit(source.maxTypes)

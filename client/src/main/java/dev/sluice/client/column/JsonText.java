@@ -62,7 +62,9 @@ final class JsonText {
     }
 
     private void scalar(Column column, int row, boolean typed) {
-        String bare = ValueText.bare(column, row, forServer && typed);
+        String bare = forServer && column instanceof DateTimeColumn times
+                ? times.get(row).toString()
+                : ValueText.bare(column, row, false);
         boolean special = column instanceof FloatColumn floats && !Double.isFinite(floats.getDouble(row));
         if (forServer && !typed && (special || !survivesInference(column, bare))) {
             throw new IllegalArgumentException("the server would not read the " + column.type() + " " + bare

@@ -26,6 +26,10 @@ public final class LowCardinalityColumn extends Column {
     private int[] indexes = new int[0];
     private int size;
     private int generation;
+    /** Stands for the dictionary of this generation, without keeping it in memory. */
+    private Object identity = new Object();
+
+    private record Copied(Object dictionary, int index) {}
 
     LowCardinalityColumn(String type, Column dictionary, boolean nullable) {
         super(type);
@@ -79,6 +83,7 @@ public final class LowCardinalityColumn extends Column {
         size = Objects.checkIndex(rows, size + 1);
         if (rows > 0) return;
         generation++;
+        identity = new Object();
         entries.clear();
         dictionary.truncate(0);
         dictionary.appendZero();
@@ -124,8 +129,11 @@ public final class LowCardinalityColumn extends Column {
     void appendRow(Column source, int row) {
         var from = (LowCardinalityColumn) source;
         int index = from.index(row);
-        if (index != 0) dictionary.appendRow(from.dictionary, index);
-        appendIndex(index == 0 ? 0 : dictionary.size() - 1);
+        // An entry is copied once, however many rows have it.
+        appendIndex(index == 0 ? 0 : entries.computeIfAbsent(new Copied(from.identity, index), unused -> {
+            dictionary.appendRow(from.dictionary, index);
+            return dictionary.size() - 1;
+        }));
     }
 
     @Override

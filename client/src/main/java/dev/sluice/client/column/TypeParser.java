@@ -1,7 +1,6 @@
 package dev.sluice.client.column;
 
 import java.time.ZoneId;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -77,7 +76,7 @@ record TypeParser(ZoneId serverZone, int depth, boolean sortsVariants) {
             case "Array" -> new ArrayColumn(type, column(name.type(0)));
             case "Map" -> new MapColumn(type, column(name.type(0)), column(name.type(1)));
             case "Tuple" -> tuple(type, name);
-            case "Nested" -> new ArrayColumn(type, tuple(type, name));
+            case "Nested" -> new ArrayColumn(type, tuple("Tuple" + type.substring(name.family().length()), name));
             case "SimpleAggregateFunction" -> column(name.type(1));
             case "Variant" -> variant(name);
             case "Geometry" ->
@@ -114,21 +113,7 @@ record TypeParser(ZoneId serverZone, int depth, boolean sortsVariants) {
 
     private Column variant(TypeName name) {
         if (name.arity() > VariantColumn.NULL_TAG) throw name.malformed();
-        return new VariantColumn(name.text(), columns(sortsVariants ? sorted(name.types()) : name.types()));
-    }
-
-    /** The members of a Variant in the order of their tags, which is that of the server's names for them. */
-    static List<TypeName> sorted(List<TypeName> members) {
-        return members.stream()
-                .map(member -> Map.entry(serversName(member), member))
-                .sorted(Comparator.comparing(Map.Entry::getKey, TypeName.BYTE_ORDER))
-                .map(Map.Entry::getValue)
-                .toList();
-    }
-
-    /** Which names the server quotes depends on its keywords, so a type with such quotes is taken as it is written. */
-    private static String serversName(TypeName type) {
-        return type.text().contains("`") ? type.text() : BinaryTypeWriter.standardName(type);
+        return new VariantColumn(name.text(), columns(sortsVariants ? BinaryTypeWriter.sortedMembers(name) : name.types()));
     }
 
     private List<Column> columns(List<TypeName> types) {

@@ -28,29 +28,34 @@ public final class ValueExpression {
     }
 
     private static String uncast(Column column, int row) {
-        if (!isNeeded(column)) {
-            // In an array, the text of every type is read in the same way.
-            return cast(Sql.string("[" + ValueText.element(column, row) + "]"), "Array(" + column.type() + ")") + "[1]";
-        }
+        // A cast would read the text of an instant by rules that the session's settings choose.
+        if (!isNeeded(column) && !column.type().contains("DateTime")) return parsed(column, row);
         return switch (column) {
             case NullableColumn nullable -> nullable.isNull(row) ? "NULL" : uncast(nullable.values(), row);
-            // The elements of array() are Nothing, which the server does not cast to a Variant.
-            case ArrayColumn empty when empty.start(row) == empty.end(row) -> Sql.string(ValueText.element(empty, row));
+            case LowCardinalityColumn coded -> coded.get(row) == null ? "NULL" : uncast(coded.dictionary(), coded.index(row));
+            case DateTimeColumn times ->
+                "reinterpret(toInt64(" + times.getLong(row) + "), " + Sql.string(times.type()) + ")";
             case MapColumn map ->
-                IntStream.range(map.start(row), map.end(row))
-                        .mapToObj(i -> of(map.keys(), i) + ", " + of(map.values(), i))
-                        .collect(joining(", ", "map(", ")"));
-            case ArrayColumn array ->
-                IntStream.range(array.start(row), array.end(row))
-                        .mapToObj(i -> array.elements() instanceof TupleColumn
-                                ? uncast(array.elements(), i)
-                                : of(array.elements(), i))
-                        .collect(joining(", ", "array(", ")"));
+                "mapFromArrays(" + array(map.keys(), map.start(row), map.end(row)) + ", "
+                        + array(map.values(), map.start(row), map.end(row)) + ")";
+            case ArrayColumn array -> array(array.elements(), array.start(row), array.end(row));
             case TupleColumn tuple ->
                 tuple.elements().stream().map(element -> of(element, row)).collect(joining(", ", "tuple(", ")"));
             case UnionColumn union -> union.tag(row) == UnionColumn.NULL ? "NULL" : member(union, row);
-            default -> Sql.string(JsonText.forServer((JsonColumn) column, row));
+            case JsonColumn json -> Sql.string(JsonText.forServer(json, row));
+            default -> parsed(column, row);
         };
+    }
+
+    /** In an array, the text of every type is read in the same way. */
+    private static String parsed(Column column, int row) {
+        return cast(Sql.string("[" + ValueText.element(column, row) + "]"), "Array(" + column.type() + ")") + "[1]";
+    }
+
+    private static String array(Column elements, int from, int to) {
+        // The elements of array() are Nothing, which the server does not cast to a Variant.
+        if (from == to) return cast("'[]'", "Array(" + elements.type() + ")");
+        return IntStream.range(from, to).mapToObj(i -> of(elements, i)).collect(joining(", ", "array(", ")"));
     }
 
     private static String member(UnionColumn union, int row) {

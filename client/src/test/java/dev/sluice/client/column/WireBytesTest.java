@@ -116,6 +116,22 @@ class WireBytesTest {
     }
 
     @Test
+    void aDictionaryEntryInADynamicIsHeldOnce() throws IOException {
+        Column column = Column.of("Dynamic", UTC);
+        var value = new TypedValue("LowCardinality(String)", "x".repeat(10_000));
+        for (int row = 0; row < 1000; row++) column.append(value);
+        Block block = read(new ByteArrayInputStream(write(new Block(List.of("c"), List.of(column)))));
+        assertThat(block.column("c").get(999)).isEqualTo(value.value());
+        assertThat(block.footprint()).isLessThan(100_000);
+    }
+
+    @Test
+    void variantsWithinVariantsAreSortedInReasonableTime() {
+        String type = "Variant(String, Array(".repeat(60) + "Int8" + "))".repeat(60);
+        assertThat(((VariantColumn) Column.of(type, UTC)).members().getLast().type()).isEqualTo("String");
+    }
+
+    @Test
     void aFalseLengthTakesNoMemory() {
         assertThatThrownBy(() -> read(new ByteArrayInputStream(block("String", "8080808004 61"))))
                 .isInstanceOf(EOFException.class);

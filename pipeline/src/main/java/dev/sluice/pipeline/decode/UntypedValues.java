@@ -12,11 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a value for which the table has no type, as the Java value to which a Dynamic gives one that holds it exactly. */
 final class UntypedValues {
-    /** The value is held as objects before its column takes it, and those are many times larger. */
-    private static final int MAX_PARTS = 1_000_000;
+    /** The value is held as objects, and then each member with its whole path, which can take far more than its text. */
+    private static final long MAX_BYTES = 64 << 20;
+
+    private static final int BYTES_PER_PART = 64;
 
     private final DecodeContext context;
-    private int parts;
+    private long bytes;
 
     UntypedValues(DecodeContext context) {
         this.context = context;
@@ -24,27 +26,28 @@ final class UntypedValues {
 
     @Nullable
     Object read(JsonScanner in) {
-        parts = 0;
-        context.countElement();
-        return value(in);
+        bytes = 0;
+        return value(in, 0);
     }
 
-    private @Nullable Object value(JsonScanner in) {
-        if (++parts > MAX_PARTS) throw new IllegalArgumentException("the value has over " + MAX_PARTS + " parts");
+    private @Nullable Object value(JsonScanner in, int pathLength) {
+        context.countElement();
+        bytes += BYTES_PER_PART + 2L * pathLength;
+        if (bytes > MAX_BYTES) throw new IllegalArgumentException("the value takes over 64 MiB in memory");
         int next = in.peek();
-        if (next == '{') return object(in);
+        if (next == '{') return object(in, pathLength);
         if (next != '[') return scalar(in.value());
         List<@Nullable Object> elements = new ArrayList<>();
-        for (boolean more = in.beginArray(); more; more = in.nextElement()) elements.add(value(in));
+        for (boolean more = in.beginArray(); more; more = in.nextElement()) elements.add(value(in, 0));
         return elements;
     }
 
-    private Map<String, @Nullable Object> object(JsonScanner in) {
+    private Map<String, @Nullable Object> object(JsonScanner in, int pathLength) {
         Map<String, @Nullable Object> members = new LinkedHashMap<>();
         for (boolean more = in.beginObject(); more; more = in.nextMember()) {
             String key = in.key().toString();
             if (members.containsKey(key)) throw new IllegalArgumentException("an object has a key twice");
-            members.put(key, value(in));
+            members.put(key, value(in, pathLength + key.length() + 1));
         }
         return members;
     }

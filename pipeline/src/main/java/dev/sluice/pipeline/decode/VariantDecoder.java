@@ -1,5 +1,7 @@
 package dev.sluice.pipeline.decode;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.client.column.ArrayColumn;
 import dev.sluice.client.column.BoolColumn;
 import dev.sluice.client.column.Column;
@@ -23,7 +25,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.EnumMap;
 
 /** Gives a value to the first member of a Variant that takes it, trying first those that leave it as it is. */
 final class VariantDecoder implements ValueDecoder {
@@ -45,19 +48,19 @@ final class VariantDecoder implements ValueDecoder {
     private final DecodeContext context;
     private final List<ValueDecoder> decoders;
     /** For each kind of leaf, the tags in the order in which to try them. */
-    private final List<int[]> orders;
+    private final Map<Leaf, int[]> orders = new EnumMap<>(Leaf.class);
 
     VariantDecoder(VariantColumn column, Function<Column, ValueDecoder> decoderOf, DecodeContext context) {
         this.column = column;
         this.context = context;
         decoders = column.members().stream().map(decoderOf).toList();
-        orders = Stream.of(Leaf.values())
-                .map(leaf -> IntStream.range(0, decoders.size())
-                        .boxed()
-                        .sorted(Comparator.comparing(tag -> rank(column.member(tag), leaf)))
-                        .mapToInt(Integer::intValue)
-                        .toArray())
-                .toList();
+        for (Leaf leaf : Leaf.values()) {
+            orders.put(leaf, IntStream.range(0, decoders.size())
+                    .boxed()
+                    .sorted(Comparator.comparingInt(tag -> rank(column.member(tag), leaf)))
+                    .mapToInt(Integer::intValue)
+                    .toArray());
+        }
     }
 
     private static int rank(Column member, Leaf leaf) {
@@ -90,7 +93,7 @@ final class VariantDecoder implements ValueDecoder {
         // A String would take an array or an object too, as its text, so it must wait for the others.
         boolean compound = first == '[' || first == '{';
         for (int pass = compound ? 0 : 1; pass < 2; pass++) {
-            for (int tag : orders.get(leaf.ordinal())) {
+            for (int tag : requireNonNull(orders.get(leaf))) {
                 if (isCompound(column.member(tag)) != (pass == 0)) continue;
                 in.rewind(start, depth);
                 if (tryMember(tag, in)) return;

@@ -1,5 +1,6 @@
 package dev.sluice.pipeline.decode;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.embedded.ClickHouseExtension;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -54,6 +56,14 @@ class UntypedValuesTest {
                     .isEqualTo(expected);
             assertThat(twins.rows("ours", "v")).hasSameSizeAs(expected);
         }
+    }
+
+    @Test
+    void aSmallMessageCannotTakeMuchMemoryThroughLongPaths() {
+        String members = IntStream.range(0, 90_000).mapToObj(i -> "\"" + i + "\":1").collect(joining(",", "{", "}"));
+        String object = "{\"" + "k".repeat(990) + "\":" + members + "}";
+        assertThat(new TestRows("v JSON").addValue(object)).contains("over 64 MiB");
+        assertThat(new TestRows("v Dynamic").addValue(object)).contains("over 64 MiB");
     }
 
     record Stored(long id, Object v) {}
