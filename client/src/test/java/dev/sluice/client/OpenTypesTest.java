@@ -170,11 +170,20 @@ class OpenTypesTest extends ServerFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1970-01-01T00:01:40.500Z", "2025-03-01T10:00:00.123Z", "2299-12-31T23:59:59.999Z", "1950-01-01T00:00:00.001Z"})
+    @ValueSource(
+            strings = {
+                "1970-01-01T00:01:40.500Z",
+                "2025-03-01T10:00:00.123Z",
+                "2299-12-31T23:59:59.999Z",
+                "1950-01-01T00:00:00.001Z"
+            })
     void anInstantInsideAParameterStaysAsItIs(Instant instant) {
         Map<String, Object> value = Map.of("t", instant);
-        for (String type : List.of("JSON(t DateTime64(3, 'Asia/Tokyo'))", "Map(String, Variant(DateTime64(3), String))")) {
-            assertThat(db.query("SELECT {p:" + type + "}").param("p", value).one(Object.class)).as(type).isEqualTo(value);
+        for (String type :
+                List.of("JSON(t DateTime64(3, 'Asia/Tokyo'))", "Map(String, Variant(DateTime64(3), String))")) {
+            assertThat(db.query("SELECT {p:" + type + "}").param("p", value).one(Object.class))
+                    .as(type)
+                    .isEqualTo(value);
         }
     }
 

@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.client.RandomTypes.RandomType;
 import dev.sluice.client.RandomTypes.RandomValue;
 import dev.sluice.client.column.Block;
-import dev.sluice.client.column.ValueText;
-import dev.sluice.client.sql.Sql;
 import dev.sluice.client.column.Column;
 import dev.sluice.client.column.NativeFormat;
+import dev.sluice.client.column.ValueText;
+import dev.sluice.client.sql.Sql;
 import dev.sluice.client.wire.MalformedDataException;
 import dev.sluice.client.wire.WireInput;
 import dev.sluice.client.wire.WireOutput;
@@ -110,7 +110,9 @@ class RandomTypesTest extends ServerFixture {
     void damagedBytesAreRefusedOrReadWhole(int seed) throws IOException {
         var random = new Random(spread(seed));
         var types = new RandomTypes(random, false);
-        RandomType type = types.union("Dynamic(max_types=2)", Stream.generate(() -> types.member(3)).limit(5).toList());
+        RandomType type = types.union(
+                "Dynamic(max_types=2)",
+                Stream.generate(() -> types.member(3)).limit(5).toList());
         var block = new Block(List.of("v"), List.of(Column.of(type.name(), UTC)));
         for (int row = 0; row < 8; row++) block.append(type.values().get().written());
         var sink = new ByteArrayOutputStream();

@@ -130,10 +130,13 @@ public final class LowCardinalityColumn extends Column {
         var from = (LowCardinalityColumn) source;
         int index = from.index(row);
         // An entry is copied once, however many rows have it.
-        appendIndex(index == 0 ? 0 : entries.computeIfAbsent(new Copied(from.identity, index), unused -> {
-            dictionary.appendRow(from.dictionary, index);
-            return dictionary.size() - 1;
-        }));
+        appendIndex(
+                index == 0
+                        ? 0
+                        : entries.computeIfAbsent(new Copied(from.identity, index), unused -> {
+                            dictionary.appendRow(from.dictionary, index);
+                            return dictionary.size() - 1;
+                        }));
     }
 
     @Override

@@ -76,7 +76,9 @@ record TypeParser(ZoneId serverZone, int depth, boolean sortsVariants) {
             case "Array" -> new ArrayColumn(type, column(name.type(0)));
             case "Map" -> new MapColumn(type, column(name.type(0)), column(name.type(1)));
             case "Tuple" -> tuple(type, name);
-            case "Nested" -> new ArrayColumn(type, tuple("Tuple" + type.substring(name.family().length()), name));
+            case "Nested" ->
+                new ArrayColumn(
+                        type, tuple("Tuple" + type.substring(name.family().length()), name));
             case "SimpleAggregateFunction" -> column(name.type(1));
             case "Variant" -> variant(name);
             case "Geometry" ->
@@ -113,7 +115,8 @@ record TypeParser(ZoneId serverZone, int depth, boolean sortsVariants) {
 
     private Column variant(TypeName name) {
         if (name.arity() > VariantColumn.NULL_TAG) throw name.malformed();
-        return new VariantColumn(name.text(), columns(sortsVariants ? BinaryTypeWriter.sortedMembers(name) : name.types()));
+        return new VariantColumn(
+                name.text(), columns(sortsVariants ? BinaryTypeWriter.sortedMembers(name) : name.types()));
     }
 
     private List<Column> columns(List<TypeName> types) {

@@ -32,7 +32,8 @@ public final class ValueExpression {
         if (!isNeeded(column) && !column.type().contains("DateTime")) return parsed(column, row);
         return switch (column) {
             case NullableColumn nullable -> nullable.isNull(row) ? "NULL" : uncast(nullable.values(), row);
-            case LowCardinalityColumn coded -> coded.get(row) == null ? "NULL" : uncast(coded.dictionary(), coded.index(row));
+            case LowCardinalityColumn coded ->
+                coded.get(row) == null ? "NULL" : uncast(coded.dictionary(), coded.index(row));
             case DateTimeColumn times ->
                 "reinterpret(toInt64(" + times.getLong(row) + "), " + Sql.string(times.type()) + ")";
             case MapColumn map ->

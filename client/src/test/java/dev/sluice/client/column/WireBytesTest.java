@@ -128,7 +128,8 @@ class WireBytesTest {
     @Test
     void variantsWithinVariantsAreSortedInReasonableTime() {
         String type = "Variant(String, Array(".repeat(60) + "Int8" + "))".repeat(60);
-        assertThat(((VariantColumn) Column.of(type, UTC)).members().getLast().type()).isEqualTo("String");
+        assertThat(((VariantColumn) Column.of(type, UTC)).members().getLast().type())
+                .isEqualTo("String");
     }
 
     @Test

@@ -22,11 +22,11 @@ import dev.sluice.client.column.UnionColumn;
 import dev.sluice.client.column.VariantColumn;
 import dev.sluice.pipeline.json.JsonScanner;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.Map;
-import java.util.EnumMap;
 
 /** Gives a value to the first member of a Variant that takes it, trying first those that leave it as it is. */
 final class VariantDecoder implements ValueDecoder {
@@ -55,11 +55,13 @@ final class VariantDecoder implements ValueDecoder {
         this.context = context;
         decoders = column.members().stream().map(decoderOf).toList();
         for (Leaf leaf : Leaf.values()) {
-            orders.put(leaf, IntStream.range(0, decoders.size())
-                    .boxed()
-                    .sorted(Comparator.comparingInt(tag -> rank(column.member(tag), leaf)))
-                    .mapToInt(Integer::intValue)
-                    .toArray());
+            orders.put(
+                    leaf,
+                    IntStream.range(0, decoders.size())
+                            .boxed()
+                            .sorted(Comparator.comparingInt(tag -> rank(column.member(tag), leaf)))
+                            .mapToInt(Integer::intValue)
+                            .toArray());
         }
     }
 

@@ -60,7 +60,8 @@ class UntypedValuesTest {
 
     @Test
     void aSmallMessageCannotTakeMuchMemoryThroughLongPaths() {
-        String members = IntStream.range(0, 90_000).mapToObj(i -> "\"" + i + "\":1").collect(joining(",", "{", "}"));
+        String members =
+                IntStream.range(0, 90_000).mapToObj(i -> "\"" + i + "\":1").collect(joining(",", "{", "}"));
         String object = "{\"" + "k".repeat(990) + "\":" + members + "}";
         assertThat(new TestRows("v JSON").addValue(object)).contains("over 64 MiB");
         assertThat(new TestRows("v Dynamic").addValue(object)).contains("over 64 MiB");
