@@ -71,7 +71,7 @@ public final class Result implements AutoCloseable {
         return exchange.reply();
     }
 
-    /** Stops the statement, from any thread. Unless the result has ended, reading on throws a {@link ConnectionException}. */
+    /** Stops the statement, from any thread. Unless the result has ended, {@link #next} throws before its end. */
     public void cancel() {
         exchange.cancel();
     }

@@ -163,6 +163,18 @@ class CancelTest extends ServerFixture {
     }
 
     @Test
+    void aResultThatSomeoneElseKillsDoesNotLookComplete() {
+        try (Result result = db.query(ENDLESS).id("killed").blocks()) {
+            db.execute("KILL QUERY WHERE query_id = 'killed'");
+            assertThatExceptionOfType(ServerException.class)
+                    .isThrownBy(() -> {
+                        while (result.next() != null) {}
+                    })
+                    .withMessageContaining("QUERY_WAS_CANCELLED");
+        }
+    }
+
+    @Test
     void aCancelledQueryDoesNotStart() {
         String table = table("v UInt8");
         Query query = db.query("INSERT INTO " + table + " VALUES (1)");

@@ -41,6 +41,9 @@ class DamagedReplyTest extends ServerFixture {
             [toLowCardinality(toNullable(toString(number)))], map(number, [(1, 'a')]), (1, 2)::Tuple(a UInt8, b Int256)
             toDate32(number), toDateTime(number, 'Asia/Tokyo'), toDateTime64(number, 3), toDecimal128(number, 4)
             toUUID('00000000-0000-0000-0000-000000000001'), toIPv4('1.2.3.4'), toIPv6('::1')
+            number::Variant(UInt64, String), [number]::Dynamic, toString(number)::Dynamic(max_types = 0), (number, [1])::Dynamic(max_types = 0)
+            '{"a":1,"b":{"c":[{"d":"x"}]},"e":[1.5,null],"f":"2024-01-01"}'::JSON(a UInt8, max_dynamic_paths = 1)
+            toBFloat16(1), number::Time, number::Time64(3), INTERVAL 1 DAY, [(1, 2)]::Ring, tuple()
             """.lines().toList();
 
     private final InetAddress loopback = InetAddress.getLoopbackAddress();

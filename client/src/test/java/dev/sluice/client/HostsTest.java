@@ -3,11 +3,15 @@ package dev.sluice.client;
 import static dev.sluice.client.Eventually.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.embedded.Engine;
 import dev.sluice.embedded.FaultProxy;
 import dev.sluice.embedded.FaultProxy.Direction;
 import dev.sluice.embedded.FaultProxy.Fault;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -87,6 +91,29 @@ class HostsTest extends ServerFixture {
             tripTheFirst(client);
             await(() -> connect(client).equals("1"));
             assertThat(client.stats().trippedHosts()).isEmpty();
+        }
+    }
+
+    @Test
+    void callersShareOneTryAtAHostThatIsDown() {
+        try (var client =
+                both().hosts(address(first)).connectTimeout(Duration.ofHours(1)).build()) {
+            for (int i = 0; i < 3; i++) {
+                first.inject(Fault.CUT, Direction.TO_CLIENT, 0);
+                assertThatExceptionOfType(ConnectionException.class).isThrownBy(client::session);
+            }
+            first.inject(Fault.STALL, Direction.TO_CLIENT, 0);
+            var prober = new FutureTask<>(client::session);
+            Thread.startVirtualThread(prober);
+            await(first::fired);
+            var follower = new FutureTask<>(client::session);
+            Thread waiting = Thread.startVirtualThread(follower);
+            await(() -> waiting.getState() == Thread.State.TIMED_WAITING);
+            first.cutAll();
+            // The fault is spent, so a try of the follower's own would succeed.
+            for (var caller : List.of(prober, follower))
+                assertThatThrownBy(caller::get).hasCauseInstanceOf(ConnectionException.class);
+            assertThat(connect(client)).isEqualTo("1");
         }
     }
 
