@@ -32,7 +32,12 @@ record Announcement(long end, Attempt attempt) {
                 numbers(List.of(
                         end, attempt.key(), attempt.marker(), (long) attempt.partitions(), (long) attempt.rows())),
                 numbers(attempt.holders()),
-                numbers(List.of(origin.server(), origin.table(), origin.marked() ? 1L : 0L, origin.routing())),
+                numbers(List.of(
+                        origin.server(),
+                        origin.table(),
+                        origin.marked() ? 1L : 0L,
+                        origin.routing(),
+                        origin.viewInput())),
                 numbers(windows == null ? List.of() : windows.toNumbers()));
     }
 
@@ -52,7 +57,7 @@ record Announcement(long end, Attempt attempt) {
                     fields[3],
                     Math.toIntExact(batch.get(3)),
                     Math.toIntExact(batch.get(4)),
-                    new Origin(origin.get(0), origin.get(1), origin.get(2) != 0, origin.get(3)),
+                    new Origin(origin.get(0), origin.get(1), origin.get(2) != 0, origin.get(3), origin.get(4)),
                     windows.isEmpty() ? null : Windows.fromNumbers(windows));
             return new Announcement(batch.get(0), attempt);
         } catch (IllegalArgumentException | IndexOutOfBoundsException | ArithmeticException e) {

@@ -49,9 +49,15 @@ record Attempt(
      *
      * @param marked whether the table had the marker column
      * @param routing what decides each row's table partition, or {@link #VARIES} if another try could decide otherwise
+     * @param viewInput what decides the values that its views read, or {@link #NO_VIEWS}
      */
-    record Origin(long server, long table, boolean marked, long routing) {
+    record Origin(long server, long table, boolean marked, long routing, long viewInput) {
         static final long VARIES = 0;
+        static final long NO_VIEWS = 0;
+
+        boolean hasViews() {
+            return viewInput != NO_VIEWS;
+        }
     }
 
     private static final SecureRandom RANDOM = new SecureRandom();

@@ -13,6 +13,7 @@ import dev.sluice.tables.TableColumn;
 import dev.sluice.tables.View;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Whether two tries at the same messages put each row in the same place. Every way to resend depends on that. */
 final class Routing {
@@ -29,7 +30,7 @@ final class Routing {
         // A new column with a like name can take an input's field away from it.
         String columns = table.columns().stream()
                 .filter(column -> inputs.contains(Names.fold(column.name())))
-                .map(column -> column.name() + " " + column.type() + " " + column.expression())
+                .map(Routing::definition)
                 .collect(joining("\n"));
         return Hashes.of(table.partitionKey(), columns, table.serverZone().getId(), decoding.fingerprint());
     }
@@ -49,19 +50,38 @@ final class Routing {
         return !version.isEmpty() && !table.varies(version + ", " + table.sortingKey(), rows::isComputed);
     }
 
-    /** Whether the views' rows fall in the same partitions at each try. A token is remembered with its partition. */
-    static boolean isStableInViews(Rows rows) {
-        return isStableInViews(rows.table(), rows::isComputed, false);
+    /** A hash of all that decides the values which views read: the decoding, and the columns of each table that has views. */
+    static long viewInput(Table table, Decoding decoding) {
+        if (table.views().isEmpty()) return Origin.NO_VIEWS;
+        Stream<Table> sources = Stream.concat(
+                Stream.of(table), table.allViews().stream().flatMap(view -> Stream.ofNullable(view.target())));
+        String columns = sources.filter(source -> !source.views().isEmpty())
+                .flatMap(source -> source.columns().stream())
+                .map(Routing::definition)
+                .collect(joining("\n"));
+        return Hashes.of(columns, table.serverZone().getId(), decoding.fingerprint());
     }
 
-    private static boolean isStableInViews(Table source, Predicate<TableColumn> computed, boolean inputVaries) {
+    private static String definition(TableColumn column) {
+        return column.name() + " " + column.type() + " " + column.expression();
+    }
+
+    /**
+     * Whether a resend gives each view the values that its source kept from the first try, and puts the view's rows in the same
+     * partitions. A token is remembered with its partition.
+     */
+    static boolean isStableInViews(Rows rows) {
+        return isStableInViews(rows.table(), rows::isComputed);
+    }
+
+    private static boolean isStableInViews(Table source, Predicate<TableColumn> computed) {
         for (View view : source.views()) {
             Table target = view.target();
-            if (target == null) return false;
-            boolean varies = inputVaries || view.varies() || source.varies(view.query(), computed);
-            boolean moves = !target.partitionKey().isEmpty()
-                    && (varies || target.varies(target.partitionKey(), TableColumn::isComputed));
-            if (moves || !isStableInViews(target, TableColumn::isComputed, varies)) return false;
+            if (target == null || source.varies(view.query(), computed)) return false;
+            if (view.varies()
+                    && !(target.partitionKey().isEmpty() && target.views().isEmpty())) return false;
+            if (target.varies(target.partitionKey(), TableColumn::isComputed)
+                    || !isStableInViews(target, TableColumn::isComputed)) return false;
         }
         return true;
     }

@@ -218,8 +218,8 @@ final class ServerTarget implements Target {
     }
 
     @Override
-    public Map<Integer, String> culprits(Rows rows, Ending.Failed failure) {
-        return new Culprits(control, rows, failure).find();
+    public Refusals refusals(Rows rows) {
+        return Culprits.find(control, rows);
     }
 
     @Override

@@ -61,9 +61,12 @@ final class Settlement {
                 ? shipment.ending
                 : target.loggedEnding(last).orElse(null);
         if (ending instanceof Ending.Finished) return finished(last);
-        boolean refused =
-                ending instanceof Ending.Failed failure && noteCulprits(failure) && !failure.mayComeFromAView();
-        boolean wroteNothing = refused || ending instanceof Ending.Unsent || last.rows() == 0;
+        if (ending instanceof Ending.Failed failure && isRefusal(failure)) {
+            // Remembered, because the batch no longer has the rows that showed it.
+            ending = new Ending.Unsent();
+            shipment.ending = ending;
+        }
+        boolean wroteNothing = ending instanceof Ending.Unsent || last.rows() == 0;
         if ((last.kind() == Kind.FIRST && wroteNothing) || guarantee == Guarantee.AT_LEAST_ONCE)
             return fromScratch(Kind.FIRST, nextMarker(last));
         if (last.origin().table() != Hashes.of(table.identity()))
@@ -87,7 +90,8 @@ final class Settlement {
                 Hashes.of(target.server()),
                 Hashes.of(table.identity()),
                 table.hasMarker(),
-                Routing.of(batch.rows(), batches.decoding()));
+                Routing.of(batch.rows(), batches.decoding()),
+                Routing.viewInput(table, batches.decoding()));
         boolean mayResend = kind == Kind.FIRST
                 && guarantee == Guarantee.EXACTLY_ONCE
                 && (!table.hasMarker() || !table.views().isEmpty())
@@ -134,6 +138,9 @@ final class Settlement {
         boolean tokenIsTrue =
                 ending != null && !(ending instanceof Ending.Failed failure && failure.mayBeStorageError());
         if (windows == null || !tokenIsTrue || !shipment.isWhole(last) || landed.size() >= MAX_HOLDERS)
+            return Optional.empty();
+        // The table would keep the first try's values, and a view that missed them would get others.
+        if (!table.views().isEmpty() && last.origin().viewInput() != Routing.viewInput(table, batches.decoding()))
             return Optional.empty();
         Windows.Reading now =
                 reading().filter(reading -> windows.allowResend(table, reading)).orElse(null);
@@ -194,14 +201,17 @@ final class Settlement {
                         + last.ids());
     }
 
-    /** Asks which rows the table itself refuses, so that the next batch leaves them out. Says whether that explains the failure. */
-    private boolean noteCulprits(Ending.Failed failure) throws IOException, InterruptedException {
+    /** Notes the rows that the table itself refuses, and says whether the failure was that refusal, which precedes any writing. */
+    private boolean isRefusal(Ending.Failed failure) throws IOException, InterruptedException {
         if (!failure.mayBeOneRowsFault()) return false;
         Batch batch = batch();
-        target.culprits(batch.rows(), failure)
-                .forEach((row, reason) -> shipment.refused.put(batch.placeOf(row), reason));
-        // The culprits may have been found by an earlier decision, whose try could not even be opened.
-        return failure.code() == Ending.Failed.VIOLATED_CONSTRAINT || !stored.containsAll(shipment.refused.keySet());
+        Target.Refusals refusals = target.refusals(batch.rows());
+        refusals.reasons().forEach((row, reason) -> shipment.refused.put(batch.placeOf(row), reason));
+        boolean explained = failure.code() == Ending.Failed.VIOLATED_CONSTRAINT
+                || refusals.thrownCodes().contains(failure.code());
+        return explained
+                && !(failure.mayComeFromAView()
+                        && requireNonNull(shipment.announced).origin().hasViews());
     }
 
     /** Another worker may be settling the rest of a split batch by the old id, and must not take these rows for its own. */

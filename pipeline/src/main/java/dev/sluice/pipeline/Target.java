@@ -31,6 +31,14 @@ interface Target extends AutoCloseable {
      */
     record Landed(Set<Long> partitions, long rows) {}
 
+    /**
+     * The rows that a table refuses.
+     *
+     * @param reasons why each refused row is refused
+     * @param thrownCodes the errors that expressions threw for them
+     */
+    record Refusals(Map<Integer, String> reasons, Set<Integer> thrownCodes) {}
+
     /** Makes the dead-letter table, so that a missing grant shows before the first bad message. */
     void prepare();
 
@@ -58,8 +66,8 @@ interface Target extends AutoCloseable {
     /** For each of the ids that has rows, where they are. */
     Map<Long, Landed> landed(Table table, List<Long> ids);
 
-    /** The rows that the table itself refuses with this failure, each with the reason. It writes nothing. */
-    Map<Integer, String> culprits(Rows rows, Ending.Failed failure);
+    /** Asks which rows the table itself refuses. It writes nothing. */
+    Refusals refusals(Rows rows);
 
     /** Records that the table's views may lack or repeat the rows that carry these ids. */
     void reportUnverified(Table table, long key, List<Long> ids);

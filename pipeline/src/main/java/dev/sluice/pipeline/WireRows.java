@@ -33,13 +33,24 @@ final class WireRows {
             Map.entry("allow_suspicious_variant_types", 1),
             Map.entry("allow_suspicious_fixed_string_types", 1));
 
+    static final String UNEQUAL_ARRAYS = " of one Nested column differ in length";
+
     private final List<String> plainNames = new ArrayList<>();
     private final List<Column> plainColumns = new ArrayList<>();
     private final List<String> names = new ArrayList<>();
     private final List<Column> columns = new ArrayList<>();
     private final StringJoiner aliases = new StringJoiner(", ", "WITH ", "");
 
+    private final String ownPrefix;
+
     WireRows(Rows rows) {
+        int longest = rows.table().columns().stream()
+                .map(TableColumn::name)
+                .filter(name -> name.startsWith("_sluice_") && !name.equals(Marker.COLUMN))
+                .mapToInt(String::length)
+                .max()
+                .orElse(0);
+        ownPrefix = "_sluice_" + "_".repeat(longest);
         for (TableColumn column : rows.table().columns()) {
             if (column.name().equals(Marker.COLUMN)) continue;
             aliases.add(checked(rows, column, expression(rows, column)) + " AS " + Sql.identifier(column.name()));
@@ -101,8 +112,7 @@ final class WireRows {
                 .min(Comparator.comparing(TableColumn::isComputed))
                 .orElse(column);
         if (measure.equals(column)) return expression;
-        String reason =
-                "the arrays " + measure.name() + " and " + column.name() + " of one Nested column differ in length";
+        String reason = "the arrays " + measure.name() + " and " + column.name() + UNEQUAL_ARRAYS;
         return "arraySlice(%1$s, 1 + throwIf(materialize(length(%1$s)) != length(%2$s), %3$s))"
                 .formatted(expression, Sql.identifier(measure.name()), Sql.string(reason));
     }
@@ -115,8 +125,13 @@ final class WireRows {
                 : "";
     }
 
+    /** A name that no column of the table has. */
+    String ownName(String suffix) {
+        return ownPrefix + suffix;
+    }
+
     private String send(Column column) {
-        names.add("_sluice_" + names.size());
+        names.add(ownName(Integer.toString(names.size())));
         columns.add(column);
         return names.getLast();
     }

@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class AnnouncementTest {
     private static final String STORED =
-            "sluice1 RESEND sluice-36-abc sluice-def 2s,10,11,2,a z,10 1,3w5e11264sgsf,1,0 rs,1,2,3";
+            "sluice1 RESEND sluice-36-abc sluice-def 2s,10,11,2,a z,10 1,3w5e11264sgsf,1,0,5 rs,1,2,3";
 
     @Test
     void theFirstFormatIsReadAndWrittenUnchanged() {
@@ -25,7 +25,7 @@ class AnnouncementTest {
                 "sluice-def",
                 2,
                 10,
-                new Attempt.Origin(1, -1, true, 0),
+                new Attempt.Origin(1, -1, true, 0, 5),
                 windows);
         assertThat(Announcement.parse(STORED)).isEqualTo(new Announcement(100, attempt));
         assertThat(new Announcement(100, attempt).text()).isEqualTo(STORED);
@@ -43,7 +43,7 @@ class AnnouncementTest {
                 "sluice2 FIRST",
                 "sluice1 FIRST a b",
                 "someone else's metadata",
-                "sluice1 LATER a b 1,1,1,1,1 - 1,1,1,1 -"
+                "sluice1 LATER a b 1,1,1,1,1 - 1,1,1,1,1 -"
             })
     void anythingElseIsRefusedAndNotSkipped(String text) {
         assertThatThrownBy(() -> Announcement.parse(text))

@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 final class ModelServer {
     static final TableName TABLE = new TableName("db", "t");
     static final TableName ROLLUP = new TableName("db", "rollup");
-    static final String CONSTRAINT_ERROR = "Constraint `c` for table db.t is violated";
+    private static final String CONSTRAINT_ERROR = "Constraint `c` for table db.t is violated";
 
     record Letter(long key, Place place, boolean unsure) {}
 

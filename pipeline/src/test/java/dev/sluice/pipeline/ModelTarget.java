@@ -198,12 +198,13 @@ final class ModelTarget implements Target {
     }
 
     @Override
-    public Map<Integer, String> culprits(Rows rows, Ending.Failed failure) {
-        return call(() -> IntStream.range(0, rows.size())
-                .filter(row -> failure.message().startsWith(ModelServer.CONSTRAINT_ERROR)
-                        && server.violates(value(rows, "id", row)))
-                .boxed()
-                .collect(Collectors.toMap(row -> row, row -> "violates the constraint")));
+    public Refusals refusals(Rows rows) {
+        return call(() -> new Refusals(
+                IntStream.range(0, rows.size())
+                        .filter(row -> server.violates(value(rows, "id", row)))
+                        .boxed()
+                        .collect(Collectors.toMap(row -> row, row -> "violates the constraint")),
+                Set.of()));
     }
 
     @Override

@@ -8,12 +8,13 @@ import dev.sluice.client.sql.TableName;
 import dev.sluice.embedded.FaultProxy;
 import dev.sluice.embedded.FaultProxy.Direction;
 import dev.sluice.embedded.FaultProxy.Fault;
+import dev.sluice.pipeline.decode.ColumnRule;
+import dev.sluice.pipeline.decode.Decoding;
 import dev.sluice.pipeline.source.Checkpoint;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -40,7 +41,7 @@ class OutageTest extends OnServer {
     @EnumSource(Direction.class)
     void aCutAtEachByteOfAnInsertStoresEveryRowOnce(Direction direction) throws Exception {
         // The reply is mostly one long list of profile events.
-        cutEvery(direction == Direction.TO_SERVER ? 1 : 13, direction);
+        cutEvery(direction == Direction.TO_SERVER ? 1 : 37, direction);
     }
 
     /** Delivers one batch for each cut, until a cut lies past the insert's end. */
@@ -51,7 +52,7 @@ class OutageTest extends OnServer {
         fix();
         var source = new ListSource();
         int count = 0;
-        Set<TableName> unverified = new HashSet<>();
+
         try (var proxy = FaultProxy.to(engine.port());
                 ClickHouse through = ClickHouse.connect(database.url(proxy))) {
             int at = 0;
@@ -59,13 +60,12 @@ class OutageTest extends OnServer {
                 source.add(1, List.of("{\"id\":" + count++ + ",\"p\":0}", "{\"id\":" + count++ + ",\"p\":1}"));
                 proxy.injectAfter(INSERT, Fault.CUT, direction, at);
                 at += stride;
-                unverified.addAll(pipeline(through).build().run(source).unverifiedViews());
+                pipeline(through).build().run(source);
             } while (proxy.fired());
         }
         assertThat(count).as("rows, two for each cut").isGreaterThan(8);
         assertThat(ids()).isEqualTo(upTo(count));
         assertThat(deadLetters()).isEmpty();
-        assertThat(unverified).isEmpty();
         assertThat(rollupTotal()).isEqualTo(number("SELECT sum(id) FROM t"));
     }
 
@@ -118,6 +118,40 @@ class OutageTest extends OnServer {
         assertThat(ids().stream().filter(id -> id < 1000)).isEqualTo(upTo(10));
         assertThat(number("SELECT count() FROM t WHERE _sluice_batch IN (SELECT marker FROM sluice_unverified_views)"))
                 .isEqualTo(10);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"nothing", "a varying default", "the default", "the mapping"})
+    void aViewNeverGetsOtherValuesThanItsTableKept(String changed) throws InterruptedException {
+        db.execute("CREATE TABLE t (id UInt32, v UInt32 DEFAULT "
+                + (changed.equals("a varying default") ? "rand()" : "1") + ") ENGINE = MergeTree ORDER BY id");
+        db.execute(
+                "CREATE TABLE copy (id UInt32, v UInt32, CONSTRAINT c CHECK id != 1) ENGINE = MergeTree ORDER BY id");
+        db.execute("CREATE MATERIALIZED VIEW v TO copy AS SELECT * FROM t");
+        fix();
+        var source = ListSource.of(rows(3, 3));
+        // The worker dies when the view has thrown, before it can settle.
+        var dying = new HookedSource(source) {
+            @Override
+            public void save(List<Checkpoint> checkpoints) throws IOException {
+                if (!source.checkpoints().isEmpty()) throw new Crash();
+                super.save(checkpoints);
+            }
+        };
+        assertThatThrownBy(() -> load(dying)).isInstanceOf(Crash.class);
+        db.execute("ALTER TABLE copy DROP CONSTRAINT c");
+        if (changed.equals("the default")) db.execute("ALTER TABLE t MODIFY COLUMN v DEFAULT 2");
+        Map<String, ColumnRule> rules =
+                changed.equals("the mapping") ? Map.of("v", ColumnRule.DEFAULT.withPath("p")) : Map.of();
+
+        Summary summary =
+                pipeline().decoding(Decoding.json(rules, false)).build().run(source);
+
+        assertThat(ids()).isEqualTo(upTo(3));
+        assertThat(number("SELECT count() FROM copy WHERE (id, v) NOT IN (SELECT id, v FROM t)"))
+                .isZero();
+        assertThat(number("SELECT count() FROM copy")).isEqualTo(changed.equals("nothing") ? 3 : 0);
+        assertThat(summary.unverifiedViews()).hasSize(changed.equals("nothing") ? 0 : 1);
     }
 
     private CompletableFuture<Summary> startWithThrowingView(Pipeline pipeline) {

@@ -23,6 +23,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Pipelines on a healthy server. */
 class PipelineTest extends OnServer {
@@ -123,7 +125,7 @@ class PipelineTest extends OnServer {
         assertThat(
                         number(
                                 "SELECT count() FROM system.query_log WHERE exception_code = 469 AND current_database = currentDatabase()"))
-                .isEqualTo(2);
+                .isOne();
     }
 
     @Test
@@ -145,6 +147,34 @@ class PipelineTest extends OnServer {
                 .hasSize(2)
                 .noneMatch(DeadLetter::unsure)
                 .anyMatch(letter -> letter.reason().contains("'seven'"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+        a Nullable(Int32), CONSTRAINT c CHECK a >= 0)         ENGINE = MergeTree                         | 1            | null
+        a Int32, CONSTRAINT c CHECK intDiv(10, a) IN [5, 10]) ENGINE = MergeTree                         | 1            | 0
+        a String, CONSTRAINT c CHECK toInt32(a) > 0)          ENGINE = MergeTree                         | "1"          | "x"
+        a String, CONSTRAINT c CHECK a = 'a, b)')             ENGINE = SummingMergeTree                  | "a, b)"      | "while pushing to view"
+        a String) ENGINE = MergeTree PARTITION BY toYYYYMM(toDate(a))                                    | "2025-01-01" | "x"
+        a Int8)   ENGINE = CollapsingMergeTree(a)                                                        | 1            | null
+        a UInt8)  ENGINE = ReplacingMergeTree(id, a)                                                     | 0            | 2
+        """)
+    void oneRowThatTheTableRefusesHoldsUpNoOther(String definition, String good, String bad)
+            throws InterruptedException {
+        createSafe("(id UInt32, " + definition + " ORDER BY id");
+        load(ListSource.of(upTo(5).stream()
+                .map(id -> "{\"id\":" + id + ",\"a\":" + (id == 3 ? bad : good) + "}")
+                .toList()));
+        assertThat(ids()).containsExactly(0, 1, 2, 4);
+        assertThat(deadLetters()).singleElement().matches(letter -> !letter.unsure());
+    }
+
+    @Test
+    void aColumnMayHaveTheNameOfOneOfSluicesOwn() throws InterruptedException {
+        createSafe("(id UInt32, _sluice_0 Int32 DEFAULT 8) ENGINE = MergeTree ORDER BY id");
+        load(ListSource.of("{\"id\":1}", "{\"id\":2,\"_sluice_0\":6}"));
+        assertThat(db.query("SELECT 100 * id + _sluice_0 FROM t ORDER BY id").list(Long.class))
+                .containsExactly(108L, 206L);
     }
 
     @Test

@@ -65,12 +65,7 @@ public record Table(
 
     /** The column whose highest value wins in a ReplacingMergeTree, if the table names one. */
     public Optional<String> versionColumn() {
-        List<SqlToken> tokens = SqlToken.scan(engineClause);
-        boolean named = engine.equals("ReplacingMergeTree")
-                && tokens.size() > 2
-                && tokens.get(1).isSymbol('(')
-                && tokens.get(2).isName();
-        return named ? Optional.of(tokens.get(2).text()) : Optional.empty();
+        return engine.equals("ReplacingMergeTree") ? engineArgument(0) : Optional.empty();
     }
 
     /** Every view that an insert reaches, directly or through other views. */
@@ -107,5 +102,27 @@ public record Table(
     /** Whether the expression can give another value for the same row, because it reads a default such as {@code now()}. */
     public boolean varies(String expression, Predicate<TableColumn> computed) {
         return inputsOf(expression, computed).stream().anyMatch(column -> column.varies() && computed.test(column));
+    }
+
+    /** The column that must be 1 or -1 in a CollapsingMergeTree of either kind. */
+    public Optional<String> signColumn() {
+        return engine.equals("CollapsingMergeTree") || engine.equals("VersionedCollapsingMergeTree")
+                ? engineArgument(0)
+                : Optional.empty();
+    }
+
+    /** The column that must be 0 or 1 in a ReplacingMergeTree, if the table names one. */
+    public Optional<String> deletedColumn() {
+        return engine.equals("ReplacingMergeTree") ? engineArgument(1) : Optional.empty();
+    }
+
+    private Optional<String> engineArgument(int index) {
+        List<SqlToken> tokens = SqlToken.scan(engineClause);
+        int at = 2 + 2 * index;
+        boolean given = tokens.size() > at
+                && tokens.get(1).isSymbol('(')
+                && tokens.get(at - 1).isSymbol(index == 0 ? '(' : ',')
+                && tokens.get(at).isName();
+        return given ? Optional.of(tokens.get(at).text()) : Optional.empty();
     }
 }

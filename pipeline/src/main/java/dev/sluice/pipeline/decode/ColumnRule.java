@@ -25,6 +25,7 @@ public record ColumnRule(
     }
 
     public ColumnRule {
+        if (path != null && path.isEmpty()) throw new IllegalArgumentException("the field's name is empty");
         if (format != null) TimeDecoder.formatter(format);
     }
 

@@ -41,6 +41,6 @@ public interface Decoding {
      */
     Decoder into(Rows rows);
 
-    /** Text that changes with any option that could send a message's rows to another partition. */
+    /** Text that changes with any option that could give a message other rows. */
     String fingerprint();
 }

@@ -2,16 +2,22 @@ package dev.sluice.pipeline.decode;
 
 import dev.sluice.client.column.Block;
 import dev.sluice.client.column.Column;
+import dev.sluice.client.column.IntegerColumn;
 import dev.sluice.pipeline.source.RefusedException;
 import dev.sluice.tables.Table;
 import dev.sluice.tables.TableColumn;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A batch's rows: a buffer for each column that an insert can write, and which values are left to the server's defaults. */
 public final class Rows {
+    /** A column that must be 1, or else {@code other}. */
+    private record Flag(int index, int other) {}
+
     private final Table table;
+    private final @Nullable Flag flag;
     private final List<TableColumn> definitions;
     private final Block block;
     /** For each column with a default expression, the rows that take it. */
@@ -26,6 +32,9 @@ public final class Rows {
         block = new Block(
                 definitions.stream().map(TableColumn::name).toList(),
                 definitions.stream().map(this::buffer).toList());
+        flag = flag(table.signColumn(), -1)
+                .or(() -> flag(table.deletedColumn(), 0))
+                .orElse(null);
         defaulted = new BitSet[definitions.size()];
         for (int i = 0; i < defaulted.length; i++) {
             if (definitions.get(i).isComputed()) defaulted[i] = new BitSet();
@@ -77,7 +86,21 @@ public final class Rows {
 
     /** Ends a row, once every column has its value. */
     void endRow() {
+        if (flag != null) checkFlag(flag);
         size++;
+    }
+
+    /** The engine itself would refuse the batch for another value, and only after it may have stored a part. */
+    private void checkFlag(Flag checked) {
+        BitSet left = defaulted[checked.index];
+        long value = ((IntegerColumn) block.columns().get(checked.index)).getLong(size);
+        if (value == 1 || value == checked.other || (left != null && left.get(size))) return;
+        throw new BadMessageException("column %s, value %d: a %s takes only 1 or %d here"
+                .formatted(block.names().get(checked.index), value, table.engine(), checked.other));
+    }
+
+    private Optional<Flag> flag(Optional<String> column, int other) {
+        return column.map(block.names()::indexOf).filter(index -> index >= 0).map(index -> new Flag(index, other));
     }
 
     /** Keeps the first rows, and the buffers. */
