@@ -14,8 +14,8 @@ final class Logs {
 
     static void forAService() {
         configure("info", true);
-// It prints a stack trace for each connection that arrives while the gateway closes.
-System.getProperties().putIfAbsent(PREFIX + "log.io.netty.bootstrap.ServerBootstrap", "error");
+        // It prints a stack trace for each connection that arrives while the gateway closes.
+        System.getProperties().putIfAbsent(PREFIX + "log.io.netty.bootstrap.ServerBootstrap", "error");
     }
 
     private static void configure(String level, boolean withTime) {

@@ -3,7 +3,6 @@ package dev.sluice.app;
 import dev.sluice.app.demo.Bets;
 import dev.sluice.app.demo.Scratch;
 import dev.sluice.client.ClickHouse;
-import dev.sluice.client.sql.TableName;
 import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.decode.Decoding;
 import dev.sluice.pipeline.decode.Rows;
@@ -11,15 +10,11 @@ import dev.sluice.pipeline.source.Message;
 import dev.sluice.pipeline.state.FileLoad;
 import dev.sluice.pipeline.state.StateFolder;
 import dev.sluice.tables.Table;
-import dev.sluice.tables.TableColumn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.ZoneId;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * Goes through a load as far as it can without a server. The launcher runs it once for each build, so that the JVM can keep
@@ -33,12 +28,7 @@ final class Rehearsal {
     public static void main(String[] args) throws IOException {
         Logs.warningsOnly();
         Sluice.commandLine().parseArgs("load", "bets.jsonl", "--table", "bets");
-        List<TableColumn> columns = Stream.of(Bets.COLUMNS.split(",\\s(?=[a-z])", -1))
-                .map(column -> column.split(" ", 2))
-                .map(parts -> new TableColumn(parts[0], parts[1], "", "", false))
-                .toList();
-        var table = new Table(
-                TableName.parse("bets"), "", "MergeTree", "", "", "", columns, List.of(), ZoneId.of("Etc/UTC"));
+        Table table = Bets.table();
         try (var scratch = Scratch.create();
                 StateFolder state = StateFolder.open(scratch.dir());
                 ClickHouse neverOpened = ClickHouse.connect("clickhouse://localhost");

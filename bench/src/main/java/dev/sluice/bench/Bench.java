@@ -14,6 +14,7 @@ public final class Bench {
     static {
         BENCHMARKS.put("load", () -> new LoadBenchmark().headline());
         BENCHMARKS.put("load-shapes", () -> new LoadBenchmark().otherShapes());
+        BENCHMARKS.put("scanner", ScannerBenchmark::run);
         BENCHMARKS.put(
                 "chaos",
                 () -> new Chaos(Long.getLong("seed", System.currentTimeMillis()), 200, System.out)

@@ -3,13 +3,17 @@ package dev.sluice.app.demo;
 import dev.sluice.client.Queries;
 import dev.sluice.client.sql.TableName;
 import dev.sluice.tables.Doctor;
+import dev.sluice.tables.Table;
+import dev.sluice.tables.TableColumn;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 
 /** Generated bets, and the tables that take them. */
 public final class Bets {
@@ -51,6 +55,16 @@ public final class Bets {
                 SELECT toDate(created_at) AS day, game, count() AS bets, sum(amount) AS turnover FROM bets GROUP BY day, game""");
         var doctor = new Doctor(db);
         doctor.examine(List.of(TableName.parse("bets"))).forEach(doctor::fix);
+    }
+
+    /** A description of their columns, for decoding without a server. */
+    public static Table table() {
+        List<TableColumn> columns = Stream.of(COLUMNS.split(",\\s(?=[a-z])", -1))
+                .map(column -> column.split(" ", 2))
+                .map(parts -> new TableColumn(parts[0], parts[1], "", "", false))
+                .toList();
+        return new Table(
+                TableName.parse("bets"), "", "MergeTree", "", "", "", columns, List.of(), ZoneId.of("Etc/UTC"));
     }
 
     /** Appends the next bet, as a line of JSON. */
