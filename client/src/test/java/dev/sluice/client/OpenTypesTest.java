@@ -188,6 +188,26 @@ class OpenTypesTest extends ServerFixture {
     }
 
     @Test
+    void textInAParameterStaysText() {
+        String text = "'), {q:Int8} \\' -- \0\n";
+        for (Object value : List.of(text, List.of(text, 1L), Map.of(text, text))) {
+            assertThat(db.query("SELECT {p:Dynamic}").param("p", value).one(Object.class))
+                    .isEqualTo(value);
+        }
+    }
+
+    @Test
+    void aParameterCanBeGivenAgainAndServeInAnInsert() {
+        String table = table("d Dynamic, s String");
+        db.query("INSERT INTO " + table + " VALUES ({p:Dynamic}, {p:String})")
+                .param("p", "old")
+                .param("p", "1.0")
+                .execute();
+        assertThat(db.query("SELECT toString((d, s)) FROM " + table).one(String.class))
+                .isEqualTo("('1.0','1.0')");
+    }
+
+    @Test
     void refusesAJsonParameterThatTheServerWouldAlter() {
         for (Object value : List.of(new BigDecimal("1.00000000000000000001"), Double.NaN, Instant.EPOCH)) {
             assertThatIllegalArgumentException()

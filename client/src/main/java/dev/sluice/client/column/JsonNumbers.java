@@ -8,6 +8,9 @@ public final class JsonNumbers {
     /** Longer than any number that a column holds; arithmetic on millions of digits would take minutes. */
     private static final int MAX_LENGTH = 1100;
 
+    /** This many characters fit a long, or with a point are 15 digits, which a double keeps. */
+    private static final int SAFE_LENGTH = 16;
+
     private JsonNumbers() {}
 
     /**
@@ -19,7 +22,11 @@ public final class JsonNumbers {
     public static Number parse(String text) {
         if (text.length() > MAX_LENGTH)
             throw new IllegalArgumentException("a number has over " + MAX_LENGTH + " characters");
-        if (text.indexOf('.') < 0 && text.indexOf('e') < 0 && text.indexOf('E') < 0) {
+        boolean exponent = text.indexOf('e') >= 0 || text.indexOf('E') >= 0;
+        boolean fraction = text.indexOf('.') >= 0;
+        if (!exponent && text.length() <= SAFE_LENGTH)
+            return fraction ? (Number) Double.valueOf(text) : (Number) Long.valueOf(text);
+        if (!exponent && !fraction) {
             var whole = new BigInteger(text);
             return whole.bitLength() < 64 ? (Number) whole.longValue() : whole;
         }

@@ -52,6 +52,8 @@ class ServerDefaultsTest {
             t Tuple(a Int8, b Int8) DEFAULT (1, 2), v Int8 DEFAULT t.b | v | "x":0 ; "t":{"b":5} ; "v":1 | (2) (5) (1) | 0
             a Array(Int8), v Int8 DEFAULT a.size0     | v | "a":[5,6] ; "v":1       | (2) (1) | 0
             n Nested(a Int8, b Int8)                  | n.b | "n.a":[1,2] ; "n":[{"b":3}] ; "n":{"b":[4]} | ([0,0]) ([3]) ([4]) | 0
+            v Variant(Int8, UInt8, String) DEFAULT 'd' | v | "v":"007" ; "v":200 ; "x":0 ; "v":null | ('007') (200) ('d') ('d') | 0
+            j JSON, d Dynamic, g Geometry, v Int8 DEFAULT toInt8(j.a.:String) | v | "j":{"a":"1"},"d":[1] ; "j":{"a":"x"} ; "v":3,"g":[1,2] | (1) (3) | 1
             e String EPHEMERAL, v UInt8 DEFAULT length(e) | v | "e":"abc" ; "x":0 ; "v":9 | (3) (0) (9) | 0
             `n.a` Array(Int8), `n.b` Array(Int8) DEFAULT [7] | n.b | "n.a":[1] ; "n.a":[1,2] ; "x":0 | ([7]) | 2
             `n.a` Array(Int8), `n.b` Array(Int8) DEFAULT [7] | n.b | "n.a":[1] ; "n.a":[1,2] ; "n.b":[3,4] | ([7]) ([3,4]) | 1

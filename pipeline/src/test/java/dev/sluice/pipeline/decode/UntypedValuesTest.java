@@ -10,17 +10,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Where the message chooses the types, no message may make the server refuse the batch, or a later merge or query. */
 @ExtendWith(ClickHouseExtension.class)
 class UntypedValuesTest {
     @ParameterizedTest
-    @ValueSource(strings = {"JSON", "JSON(max_dynamic_paths=0)", "Dynamic", "Dynamic(max_types=0)"})
-    void whatTheDecoderTakesTheServerKeeps(String type, TestDatabase database) throws InterruptedException {
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            JSON                      | ``
+            JSON(max_dynamic_paths=0) | ``
+            JSON(max_dynamic_paths=9) | DEFAULT '{}'
+            Dynamic                   | ``
+            Dynamic(max_types=0)      | DEFAULT 1
+            """)
+    void whatTheDecoderTakesTheServerKeeps(String type, String orElse, TestDatabase database)
+            throws InterruptedException {
         List<String> values = new ArrayList<>(List.of(
                 "{\"\":{\"\":1},\".\":2,\"a/b\\u0000\":3,\"%\":4}",
                 "{\"a\":1,\"a\":{\"b\":2},\"a.size0\":3,\"a.null\":4,\"a.:`Int64`\":5}",
@@ -45,16 +53,20 @@ class UntypedValuesTest {
                 .filter(outcome -> !outcome.startsWith("refused: "))
                 .toList();
 
-        try (var twins = new Twins(database, "v " + type)) {
-            twins.loadOurs(lines, 50);
+        try (var twins = new Twins(database, "v " + type + " " + orElse)) {
+            // A row that takes the default sends its whole batch through the server's expressions.
+            twins.loadOurs(
+                    Stream.concat(Stream.of("{\"id\":999}"), lines.stream()).toList(), 50);
             twins.db.execute("OPTIMIZE TABLE ours FINAL");
             assertThat(twins.deadLetterReasons())
                     .hasSize(lines.size() - expected.size())
                     .hasSizeBetween(3, 60);
-            assertThat(twins.db.query("SELECT id, v FROM ours ORDER BY id").list(Stored.class))
+            assertThat(twins.db
+                            .query("SELECT id, v FROM ours WHERE id < 999 ORDER BY id")
+                            .list(Stored.class))
                     .map(stored -> stored.id + "; " + stored.v)
                     .isEqualTo(expected);
-            assertThat(twins.rows("ours", "v")).hasSameSizeAs(expected);
+            assertThat(twins.rows("ours", "v")).hasSize(expected.size() + 1);
         }
     }
 
