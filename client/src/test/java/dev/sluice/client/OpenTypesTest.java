@@ -25,6 +25,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -207,6 +208,49 @@ class OpenTypesTest extends ServerFixture {
                 .isEqualTo("('1.0','1.0')");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            2020-01-02                    | true
+            2020                          | true
+            20200102                      | true
+            1740823200                    | true
+            1740823200.5                  | true
+            10:30                         | true
+            1.2.2020                      | true
+            2020.01.02                    | true
+            2020-01                       | true
+            Jan 2 2020                    | false
+            2 January 2020                | false
+            2Jan20                        | false
+            order 2020-17                 | true
+            2020/01/02                    | false
+            2020-1-2                      | false
+            02/01/2020                    | false
+            2020-01-02 10:00              | false
+            2020-01-02T10                 | false
+            20200102T100000               | false
+            2020-01-02T10:00:00+02:00     | false
+            Thu, 02 Jan 2020 10:00:00 GMT | false
+            """)
+    void aStringInAJsonParameterKeepsItsTextOrIsRefused(String text, boolean passes) {
+        Map<String, String> value = Map.of("a", text);
+        Query untyped = db.query("SELECT toString(j.a) FROM (SELECT {p:JSON} AS j)");
+        if (passes) assertThat(untyped.param("p", value).one(String.class)).isEqualTo(text);
+        else assertThatIllegalArgumentException().isThrownBy(() -> untyped.param("p", value));
+        assertThat(db.query("SELECT {p:JSON(a String)}").param("p", value).one(Object.class))
+                .isEqualTo(value);
+    }
+
+    @Test
+    void theValuesOfAJsonMapTakeTheClassThatIsAskedFor() {
+        record Prices(Map<String, BigDecimal> j) {}
+        assertThat(db.query("SELECT '{\"a\":1,\"t\":2}'::JSON(t Int8) AS j").one(Prices.class).j)
+                .isEqualTo(Map.of("a", BigDecimal.ONE, "t", BigDecimal.TWO));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> db.query("SELECT '{\"a\":\"x\"}'::JSON AS j").one(Prices.class))
+                .withMessageContaining("cannot be read as BigDecimal");
+    }
+
     @Test
     void refusesAJsonParameterThatTheServerWouldAlter() {
         for (Object value : List.of(new BigDecimal("1.00000000000000000001"), Double.NaN, Instant.EPOCH)) {
@@ -214,6 +258,9 @@ class OpenTypesTest extends ServerFixture {
                     .isThrownBy(() -> db.query("SELECT {p:JSON}").param("p", Map.of("a", value)))
                     .withMessageContaining("give its path a type");
         }
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> db.query("SELECT {p:JSON}").param("p", Map.of("a", new byte[] {-1})))
+                .withMessageContaining("UTF-8");
     }
 
     /** Rare paths, and those past the type's limit, go to the shared part, where the server must still find them. */

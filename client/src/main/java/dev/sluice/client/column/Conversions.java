@@ -47,6 +47,9 @@ final class Conversions {
             case UnionColumn union when wanted == TypedValue.class -> union::getTyped;
             case UnionColumn union -> members(union, type, wanted);
             case JsonColumn json when wanted == String.class -> json::getText;
+            case JsonColumn json
+            when wanted == Map.class && type instanceof ParameterizedType generic ->
+                paths(json, generic.getActualTypeArguments()[1]);
             case EmptyColumn nothing when !nothing.isTuple() -> row -> nullAs(wanted);
             case TimeColumn times when wanted == LocalTime.class -> times::getLocalTime;
             case IntervalColumn intervals when wanted == Duration.class -> intervals::getDuration;
@@ -101,6 +104,14 @@ final class Conversions {
             for (ValueReader reader : readers) list.add(reader.read(row));
             return list;
         };
+    }
+
+    private static ValueReader paths(JsonColumn json, Type valueType) {
+        Map<Column, ValueReader> readers = new HashMap<>();
+        readers.put(json.values, reader(json.values, valueType));
+        for (Column typed : json.typedColumns()) readers.put(typed, reader(typed, valueType));
+        return row -> json.get(
+                row, field -> requireNonNull(readers.get(field.column())).read(field.index()));
     }
 
     private static ValueReader map(MapColumn column, Type[] keyAndValue) {

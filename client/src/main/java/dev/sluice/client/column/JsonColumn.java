@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -156,8 +157,12 @@ public final class JsonColumn extends Column {
 
     @Override
     public Map<String, @Nullable Object> get(int row) {
+        return get(row, field -> field.column.get(field.index));
+    }
+
+    Map<String, @Nullable Object> get(int row, Function<Field, @Nullable Object> valueOf) {
         Map<String, @Nullable Object> object = new LinkedHashMap<>();
-        for (Field field : fields(row)) object.put(field.path, field.column.get(field.index));
+        for (Field field : fields(row)) object.put(field.path, valueOf.apply(field));
         return object;
     }
 

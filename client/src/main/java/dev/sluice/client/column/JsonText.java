@@ -1,12 +1,23 @@
 package dev.sluice.client.column;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.regex.Pattern;
 
 /** Values as the JSON that ClickHouse writes by default. */
 final class JsonText {
+    /** What the server could take for a date or a time, and then write in another way. It errs on the safe side. */
+    private static final Pattern DATE_LIKE = Pattern.compile("""
+            (?ix) (?! \\d{4}-\\d\\d-\\d\\d $ )             # A plain date keeps its text.
+            ( \\d{1,4} [-/:] \\w{1,9} [-/:] \\d{1,4}
+            | (?= .* \\d{4} ) .* \\d ( :\\d | [T_\\s]\\d\\d ) .*    # A year, and a time of day.
+            | (?= .* \\d\\d ) .* (?<![a-z]) (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec) .* )
+            """);
+
     private final StringBuilder text = new StringBuilder();
     /** Whether the server is to parse the text, and must find the same values in it. */
     private final boolean forServer;
@@ -65,6 +76,8 @@ final class JsonText {
         String bare = forServer && column instanceof DateTimeColumn times
                 ? times.get(row).toString()
                 : ValueText.bare(column, row, false);
+        if (forServer && bare.indexOf(0xfffd) >= 0 && !Arrays.equals(bare.getBytes(UTF_8), bytesOf(column, row)))
+            throw new IllegalArgumentException("a string in a JSON parameter must be UTF-8");
         boolean special = column instanceof FloatColumn floats && !Double.isFinite(floats.getDouble(row));
         if (forServer && !typed && (special || !survivesInference(column, bare))) {
             throw new IllegalArgumentException("the server would not read the " + column.type() + " " + bare
@@ -75,9 +88,19 @@ final class JsonText {
         else text.append(special ? "null" : bare);
     }
 
+    private static byte[] bytesOf(Column column, int row) {
+        return switch (column) {
+            case StringColumn strings -> strings.getBytes(row);
+            case FixedStringColumn strings -> strings.getBytes(row);
+            default -> String.valueOf(column.get(row)).getBytes(UTF_8);
+        };
+    }
+
     /** The server's JSON parser has no numbers but Int64, UInt64 and Float64, and an instant's text has no zone. */
     private static boolean survivesInference(Column column, String bare) {
         if (column instanceof DateTimeColumn) return false;
+        if (column instanceof StringColumn)
+            return bare.length() > 64 || !DATE_LIKE.matcher(bare).matches();
         if (!(column instanceof IntColumn || column instanceof DecimalColumn)) return true;
         Number number = JsonNumbers.parse(bare);
         return number instanceof Long
