@@ -89,6 +89,14 @@ class FieldsTest {
     }
 
     @Test
+    void refusesAUnitForAColumnWithoutTimes() {
+        var rules = Map.of("a", ColumnRule.DEFAULT.withUnit(ColumnRule.Unit.DAYS));
+        assertThatThrownBy(() -> new TestRows("a Int8", Decoding.json(rules, false)))
+                .isInstanceOf(RefusedException.class)
+                .hasMessageContaining("means nothing to Int8");
+    }
+
+    @Test
     void refusesARuleWithoutAColumn() {
         assertThatThrownBy(() -> new TestRows("a Int8", Decoding.json(Map.of("b", ColumnRule.DEFAULT), false)))
                 .isInstanceOf(RefusedException.class)
