@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A failure of the server or of the way to it. */
 public abstract sealed class ClickHouseException extends RuntimeException
-        permits ConnectionException, ProtocolException, ServerException {
+        permits ConnectionException, ProtocolException, ServerException, UnknownOutcomeException {
     private static final long serialVersionUID = 1;
 
     private final boolean sent;

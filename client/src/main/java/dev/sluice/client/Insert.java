@@ -25,15 +25,26 @@ public final class Insert implements AutoCloseable {
     /**
      * Sends rows.
      *
-     * @throws IllegalArgumentException if the names or types are not the sample's, which the server would cast unchecked
+     * @throws IllegalArgumentException if the names or types are not the sample's, which the server would cast unchecked,
+     *     or the columns differ in length
      */
     public void send(Block block) {
+        check(block);
+        if (block.rows() > 0) step(connection -> connection.send(block));
+    }
+
+    /** Refuses a block before any of it is sent. */
+    void check(Block block) {
         if (!block.structure().equals(sample.structure())) {
             throw new IllegalArgumentException(
                     "the insert takes (" + sample.structure() + "), not (" + block.structure() + ")");
         }
-        // Columns of unequal length are refused as they are written, so one empty column must not hide the rest.
-        if (block.columns().stream().anyMatch(column -> column.size() > 0)) step(connection -> connection.send(block));
+        for (int i = 1; i < block.columns().size(); i++) {
+            int size = block.columns().get(i).size();
+            if (size != block.rows())
+                throw new IllegalArgumentException("column %s has %d values, but column %s has %d"
+                        .formatted(block.names().get(i), size, block.names().getFirst(), block.rows()));
+        }
     }
 
     /** Ends the insert, and returns once the server has stored it. */

@@ -2,6 +2,7 @@ package dev.sluice.client;
 
 import dev.sluice.client.sql.TableName;
 import java.util.Collection;
+import java.util.stream.Stream;
 
 /** What can run statements: the client as a whole, or one session of it. */
 public sealed interface Queries permits ClickHouse, Session {
@@ -13,13 +14,23 @@ public sealed interface Queries permits ClickHouse, Session {
         query(sql).execute();
     }
 
-    /**
-     * Inserts records in one block. Each component fills the column of its name, ignoring case and underscores, and the
-     * other columns take their defaults.
-     *
-     * @throws IllegalArgumentException if a value does not fit its column; nothing is then stored
-     */
-    default <T extends Record> void insert(String table, Collection<T> records) {
-        if (!records.isEmpty()) RecordInsert.run(this, TableName.parse(table), records);
+    /** Prepares inserts into {@code table} or {@code database.table}, with options. */
+    default InsertInto into(String table) {
+        return new InsertInto(this, TableName.parse(table));
+    }
+
+    /** Inserts rows in one block, as {@link InsertInto#insert(Collection)} does. */
+    default void insert(String table, Collection<?> rows) {
+        into(table).insert(rows);
+    }
+
+    /** Inserts any number of rows in bounded memory, as {@link InsertInto#insert(Stream)} does. */
+    default void insert(String table, Stream<?> rows) {
+        into(table).insert(rows);
+    }
+
+    /** Starts a batch of rows that give these columns, or all of the table's if none is named. */
+    default Batch batch(String table, String... columns) {
+        return into(table).columns(columns).batch();
     }
 }

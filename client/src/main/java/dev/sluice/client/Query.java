@@ -2,7 +2,6 @@ package dev.sluice.client;
 
 import dev.sluice.client.column.Block;
 import java.time.Duration;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -107,29 +106,38 @@ public final class Query {
         }
     }
 
-    /** The only row, as a record or as the value of its only column. */
+    /**
+     * The only row, as in {@link #stream}.
+     *
+     * @throws IllegalArgumentException if there is no row or more than one, or the value is NULL
+     */
     public <T> T one(Class<T> type) {
-        try (Stream<T> rows = stream(type)) {
-            Iterator<T> iterator = rows.iterator();
-            if (!iterator.hasNext()) throw new IllegalArgumentException("expected one row, but the result has none");
-            T row = iterator.next();
-            if (iterator.hasNext()) throw new IllegalArgumentException("expected one row, but the result has more");
-            if (row == null) throw new IllegalArgumentException("expected a value, but the result is NULL");
-            return row;
+        try (Result result = blocks()) {
+            return new RowSpliterator<>(result, type).one();
         }
     }
 
-    /** All rows, as records or as the values of their only column. */
+    /** All rows, as in {@link #stream}. */
     public <T> List<T> list(Class<T> type) {
-        try (Stream<T> rows = stream(type)) {
-            return rows.toList();
+        try (Result result = blocks()) {
+            return new RowSpliterator<>(result, type).list();
         }
     }
 
-    /** The rows, read a block at a time. Close the stream unless it is read to its end. */
+    /**
+     * The rows, read a block at a time. Close the stream unless it is read to its end.
+     *
+     * @param type {@link Row}; a record or a plain class, whose fields find their columns by name, ignoring case and
+     *     underscores; or the class of the only column
+     */
     public <T> Stream<T> stream(Class<T> type) {
         Result result = blocks();
         return StreamSupport.stream(new RowSpliterator<>(result, type), false).onClose(result::close);
+    }
+
+    /** The rows, read a block at a time. Close the stream unless it is read to its end. */
+    public Stream<Row> rows() {
+        return stream(Row.class);
     }
 
     /** The result as blocks of columns. Close it unless it is read to its end. */

@@ -11,6 +11,7 @@ public final class Result implements AutoCloseable {
     private Block current = Block.EMPTY;
     private boolean pending;
     private boolean ended;
+    private boolean reusesBuffers = true;
 
     Result(Exchange exchange) {
         this.exchange = exchange;
@@ -29,9 +30,15 @@ public final class Result implements AutoCloseable {
         return found ? current : null;
     }
 
+    /** Gives each block buffers of its own, so that it stays valid. */
+    void keepBlocks() {
+        reusesBuffers = false;
+    }
+
     private boolean advance() {
         while (!ended) {
-            Block block = exchange.<@Nullable Block>call(connection -> connection.nextBlock(current));
+            Block block = exchange.<@Nullable Block>call(
+                    connection -> connection.nextBlock(reusesBuffers ? current : Block.EMPTY));
             if (block == null) {
                 ended = true;
                 exchange.close();

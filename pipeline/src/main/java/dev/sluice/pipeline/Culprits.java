@@ -3,6 +3,8 @@ package dev.sluice.pipeline;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.client.proof.Ending;
+import dev.sluice.client.proof.Reads;
 import dev.sluice.client.Queries;
 import dev.sluice.client.ServerException;
 import dev.sluice.client.column.Block;
@@ -12,7 +14,6 @@ import dev.sluice.client.sql.Sql;
 import dev.sluice.pipeline.decode.Rows;
 import dev.sluice.tables.Constraint;
 import dev.sluice.tables.Marker;
-import dev.sluice.tables.Reads;
 import dev.sluice.tables.Table;
 import dev.sluice.tables.TableColumn;
 import java.time.ZoneOffset;

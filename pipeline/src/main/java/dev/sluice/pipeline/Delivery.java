@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.client.ClickHouseException;
 import dev.sluice.client.ConnectionException;
 import dev.sluice.client.ServerException;
+import dev.sluice.client.proof.Ending;
 import dev.sluice.pipeline.Attempt.Kind;
 import dev.sluice.pipeline.Target.OpenInsert;
 import dev.sluice.pipeline.source.Checkpoint;

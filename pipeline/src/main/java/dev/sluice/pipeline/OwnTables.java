@@ -1,7 +1,7 @@
 package dev.sluice.pipeline;
 
 import dev.sluice.client.Queries;
-import dev.sluice.tables.Reads;
+import dev.sluice.client.proof.Reads;
 
 /** Sluice's own tables, which live in the URL's database. */
 final class OwnTables {

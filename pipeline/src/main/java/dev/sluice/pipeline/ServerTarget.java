@@ -4,14 +4,16 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.client.ClickHouse;
 import dev.sluice.client.Insert;
-import dev.sluice.client.Query;
 import dev.sluice.client.ServerException;
 import dev.sluice.client.Session;
+import dev.sluice.client.proof.Ending;
+import dev.sluice.client.proof.Evidence;
+import dev.sluice.client.proof.InsertSettings;
+import dev.sluice.client.proof.Reads;
 import dev.sluice.client.sql.TableName;
 import dev.sluice.pipeline.decode.Rows;
 import dev.sluice.tables.Catalog;
 import dev.sluice.tables.Marker;
-import dev.sluice.tables.Reads;
 import dev.sluice.tables.Table;
 import java.time.Duration;
 import java.util.HashMap;
@@ -25,9 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A real ClickHouse. All questions go over one connection, so that one server answers them. */
 final class ServerTarget implements Target {
-    private static final int QUERY_ID_RUNNING = 216;
     private static final int ACCESS_DENIED = 497;
-    private static final Set<Integer> NO_SUCH_LOG = Set.of(36, 60, ACCESS_DENIED);
 
     // One part can hold many asynchronous inserts, each with an entry in the window.
     private static final String COUNTERS = """
@@ -36,20 +36,15 @@ final class ServerTarget implements Target {
             WHERE database IN {databases:Array(String)} AND table IN {tables:Array(String)}
             GROUP BY database, table""";
 
-    private static final String LOGGED_ENDING = """
-            SELECT exception_code, exception, written_rows FROM system.query_log
-            WHERE event_date >= toDate({since:DateTime}) - 1 AND query_id = {id:String} AND query_kind = 'Insert' AND type != 'QueryStart'""";
-
     private record Clock(long now, long uptime) {}
 
     private record Counter(String database, String table, long counter) {}
-
-    private record Logged(int exceptionCode, String exception, long writtenRows) {}
 
     private record Holder(long id, List<Long> partitions, long rows) {}
 
     private final ClickHouse db;
     private final Session control;
+    private final Evidence evidence;
     private final Catalog catalog;
     private final TableName name;
     private final String pipeline;
@@ -61,6 +56,7 @@ final class ServerTarget implements Target {
         this.name = name;
         this.pipeline = pipeline;
         control = db.session();
+        evidence = new Evidence(control::query);
     }
 
     @Override
@@ -127,7 +123,7 @@ final class ServerTarget implements Target {
             }
             Insert insert = session.query(statement.sql())
                     .id(queryId)
-                    .settings(InsertSettings.of(token, limit))
+                    .settings(InsertSettings.fenced(token, limit))
                     .settings(statement.settings())
                     .timeout(limit.multipliedBy(2))
                     .openInsert();
@@ -158,42 +154,12 @@ final class ServerTarget implements Target {
 
     @Override
     public boolean isRunning(String queryId) {
-        try {
-            // This needs no grant, unlike system.processes.
-            control.query("SELECT 1")
-                    .id(queryId)
-                    .setting("replace_running_query", 0)
-                    .setting("log_queries", 0)
-                    .execute();
-            return false;
-        } catch (ServerException e) {
-            if (e.code() != QUERY_ID_RUNNING) throw e;
-            return true;
-        }
+        return evidence.isRunning(queryId);
     }
 
     @Override
     public Optional<Ending> loggedEnding(Attempt attempt) {
-        try {
-            control.execute("SYSTEM FLUSH LOGS query_log");
-        } catch (ServerException e) {
-            if (!NO_SUCH_LOG.contains(e.code())) throw e;
-        }
-        try {
-            Query query = Reads.exact(control, LOGGED_ENDING)
-                    .param("since", Attempt.timeOf(attempt.key()))
-                    .param("id", attempt.queryId());
-            return query.list(Logged.class).stream().findFirst().flatMap(ServerTarget::ending);
-        } catch (ServerException e) {
-            if (!NO_SUCH_LOG.contains(e.code())) throw e;
-            return Optional.empty();
-        }
-    }
-
-    private static Optional<Ending> ending(Logged logged) {
-        if (logged.exceptionCode != 0) return Optional.of(new Ending.Failed(logged.exceptionCode, logged.exception));
-        // An insert that was abandoned can be logged as finished too, with no rows.
-        return logged.writtenRows > 0 ? Optional.of(new Ending.Finished()) : Optional.empty();
+        return evidence.loggedEnding(attempt.queryId(), Attempt.timeOf(attempt.key()));
     }
 
     @Override

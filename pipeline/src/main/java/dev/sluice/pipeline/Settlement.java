@@ -3,6 +3,7 @@ package dev.sluice.pipeline;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.sluice.client.proof.Ending;
 import dev.sluice.client.sql.TableName;
 import dev.sluice.pipeline.Attempt.Kind;
 import dev.sluice.pipeline.Attempt.Origin;

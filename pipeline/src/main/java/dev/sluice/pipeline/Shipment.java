@@ -1,5 +1,6 @@
 package dev.sluice.pipeline;
 
+import dev.sluice.client.proof.Ending;
 import dev.sluice.pipeline.source.Checkpoint;
 import dev.sluice.pipeline.source.Range;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.sluice.pipeline;
 
+import dev.sluice.client.proof.Ending;
 import dev.sluice.client.sql.TableName;
 import dev.sluice.pipeline.decode.Rows;
 import dev.sluice.tables.Table;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.sluice.client.ConnectionException;
 import dev.sluice.client.ServerException;
 import dev.sluice.client.column.IntegerColumn;
+import dev.sluice.client.proof.Ending;
 import dev.sluice.client.sql.TableName;
 import dev.sluice.pipeline.decode.Rows;
 import dev.sluice.tables.Table;

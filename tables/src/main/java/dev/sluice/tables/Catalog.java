@@ -3,6 +3,7 @@ package dev.sluice.tables;
 import dev.sluice.client.Queries;
 import dev.sluice.client.Query;
 import dev.sluice.client.column.TimeZones;
+import dev.sluice.client.proof.Reads;
 import dev.sluice.client.sql.TableName;
 import java.util.Comparator;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.sluice.tables;
 
+import dev.sluice.client.proof.Reads;
 import dev.sluice.client.Queries;
 import dev.sluice.client.sql.SqlToken;
 import dev.sluice.client.sql.TableName;

@@ -8,6 +8,7 @@ import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Period;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +42,11 @@ final class Conversions {
             return row -> nullable.isNull(row) ? nullAs(wanted) : values.read(row);
         }
         if (column instanceof LowCardinalityColumn coded) {
-            ValueReader entries = reader(coded.dictionary(), type);
+            ValueReader decoded = reader(coded.dictionary(), type);
+            // Rows share the object of their entry, unless it can be changed.
+            ValueReader entries = wanted.isArray()
+                    ? decoded
+                    : remembering(decoded, coded.dictionary().size());
             return row -> coded.isNullable() && coded.index(row) == 0 ? nullAs(wanted) : entries.read(coded.index(row));
         }
         return switch (column) {
@@ -61,10 +67,15 @@ final class Conversions {
             when wanted == List.class && type instanceof ParameterizedType generic ->
                 list(array, generic.getActualTypeArguments()[0]);
             case TupleColumn tuple
-            when wanted.isRecord() -> RecordShape.of(wanted).reader(tuple.names(), tuple.elements())::apply;
+            when RecordShape.describes(wanted) -> RecordShape.of(wanted).reader(tuple.names(), tuple.elements());
             case TupleColumn tuple
             when wanted == List.class && type instanceof ParameterizedType generic ->
                 list(tuple, generic.getActualTypeArguments()[0]);
+            case IntColumn integers when wanted == Long.class || wanted == long.class -> row -> longAt(integers, row);
+            case DecimalColumn decimals when wanted == BigDecimal.class -> decimals::get;
+            case DateTimeColumn times when wanted == Instant.class -> times::get;
+            case StringColumn strings when wanted == String.class -> strings::get;
+            case EnumColumn labels when wanted.isEnum() -> constants(labels, wanted);
             case StringColumn strings when wanted == byte[].class -> strings::getBytes;
             case FixedStringColumn strings when wanted == byte[].class -> strings::getBytes;
             case DateTimeColumn times
@@ -80,17 +91,51 @@ final class Conversions {
 
     /** A member gets its reader when a row needs it, since the others may not suit the Java type at all. */
     private static ValueReader members(UnionColumn union, Type type, Class<?> wanted) {
-        Map<Column, ValueReader> readers = new HashMap<>();
+        Map<Column, ValueReader> readers = new ConcurrentHashMap<>();
         return row -> union.tag(row) == UnionColumn.NULL
                 ? nullAs(wanted)
                 : readers.computeIfAbsent(union.member(union.tag(row)), member -> reader(member, type))
                         .read(union.index(row));
     }
 
+    static long longAt(IntColumn column, int row) {
+        try {
+            return column.getLong(row);
+        } catch (ArithmeticException e) {
+            throw new IllegalArgumentException(refusal(column, Long.class, column.get(row)), e);
+        }
+    }
+
+    private static ValueReader remembering(ValueReader reader, int rows) {
+        @Nullable Object[] known = new Object[rows];
+        return row -> {
+            Object value = known[row];
+            if (value == null) {
+                value = reader.read(row);
+                known[row] = value;
+            }
+            return value;
+        };
+    }
+
+    private static ValueReader constants(EnumColumn column, Class<?> wanted) {
+        Map<String, Object> constants = new HashMap<>();
+        for (Object constant : wanted.getEnumConstants()) constants.put(((Enum<?>) constant).name(), constant);
+        return row -> {
+            Object constant = constants.get(column.get(row));
+            if (constant == null) throw new IllegalArgumentException(refusal(column, wanted, column.get(row)));
+            return constant;
+        };
+    }
+
+    private static String refusal(Column column, Class<?> wanted, Object value) {
+        return "this " + column.type() + " cannot be read as " + wanted.getSimpleName() + ": " + value;
+    }
+
     private static ValueReader list(ArrayColumn array, Type element) {
         ValueReader elements = reader(array.elements(), element);
         return row -> {
-            List<@Nullable Object> list = new ArrayList<>();
+            List<@Nullable Object> list = new ArrayList<>(array.end(row) - array.start(row));
             for (int i = array.start(row); i < array.end(row); i++) list.add(elements.read(i));
             return list;
         };
@@ -147,13 +192,13 @@ final class Conversions {
                 if (((Enum<?>) constant).name().equals(label)) return constant;
             }
         }
-        String problem = "this " + column.type() + " cannot be read as " + wanted.getSimpleName() + ": ";
         Function<BigDecimal, Object> exact = EXACT_NUMBERS.get(wanted);
-        if (exact == null || !(value instanceof Number number)) throw new IllegalArgumentException(problem + value);
+        if (exact == null || !(value instanceof Number number))
+            throw new IllegalArgumentException(refusal(column, wanted, value));
         try {
             return exact.apply(decimal(number));
         } catch (ArithmeticException | NumberFormatException e) {
-            throw new IllegalArgumentException(problem + value, e);
+            throw new IllegalArgumentException(refusal(column, wanted, value), e);
         }
     }
 }

@@ -33,6 +33,9 @@ public final class DecimalColumn extends IntegerColumn {
 
     @Override
     void appendValue(Object value) {
-        appendScaled(value, scale);
+        // The usual case, which needs no BigInteger.
+        if (value instanceof BigDecimal number && number.scale() == scale && number.precision() <= 18)
+            appendLong(number.scaleByPowerOfTen(scale).longValue(), value);
+        else appendScaled(value, scale);
     }
 }

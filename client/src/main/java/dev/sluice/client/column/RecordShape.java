@@ -1,16 +1,23 @@
 package dev.sluice.client.column;
 
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Method;
+import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Field;
+import java.lang.reflect.InaccessibleObjectException;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The components of a record class, and the means to take one apart and put one together. */
+/**
+ * The fields of a record or a plain class, and the means to take one apart and put one together. A plain class has its
+ * own and its inherited fields, except the static and the transient. Not part of the API.
+ */
 public final class RecordShape {
     private static final ClassValue<RecordShape> SHAPES = new ClassValue<>() {
         @Override
@@ -20,36 +27,60 @@ public final class RecordShape {
     };
 
     private final Class<?> type;
-    private final List<RecordComponent> components;
+    private final List<Field> fields;
     private final List<String> names;
-    private final List<Method> accessors;
-    private final Constructor<?> constructor;
+    // Each is composed when first needed, since a class that is only inserted needs no constructor.
+    private volatile @Nullable MethodHandle builder;
+    private volatile @Nullable MethodHandle appender;
+    private volatile @Nullable MethodHandle splitter;
 
     private RecordShape(Class<?> type) {
-        if (!type.isRecord()) throw new IllegalArgumentException(type.getName() + " is not a record");
+        if (!describes(type)) throw new IllegalArgumentException(type.getName() + " is not a record or a plain class");
         this.type = type;
-        components = List.of(type.getRecordComponents());
-        names = components.stream().map(RecordComponent::getName).toList();
-        accessors = components.stream().map(RecordComponent::getAccessor).toList();
-        accessors.forEach(accessor -> accessor.setAccessible(true));
-        try {
-            constructor = type.getDeclaredConstructor(
-                    components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new));
-        } catch (NoSuchMethodException e) {
-            throw new IllegalStateException(e);
-        }
-        constructor.setAccessible(true);
+        fields = type.isRecord() ? composed(() -> componentsOf(type)) : fieldsOf(type);
+        if (fields.isEmpty() && !type.isRecord()) throw new IllegalArgumentException(type.getName() + " has no fields");
+        names = fields.stream().map(Field::getName).toList();
     }
 
+    /** The shape of a class that {@link #describes} accepts. */
     public static RecordShape of(Class<?> type) {
         return SHAPES.get(type);
     }
 
+    /** Whether objects of this class are mapped field by field. Others, the JDK's among them, are single values. */
+    public static boolean describes(Class<?> type) {
+        if (type.isRecord()) return type != TypedValue.class;
+        // Primitives, arrays and interfaces count as abstract too.
+        if (Modifier.isAbstract(type.getModifiers()) || isFromJdk(type)) return false;
+        return Stream.of(Enum.class, Number.class, CharSequence.class, Iterable.class, Map.class)
+                .noneMatch(value -> value.isAssignableFrom(type));
+    }
+
+    private static boolean isFromJdk(Class<?> type) {
+        return type.getName().startsWith("java.");
+    }
+
+    private static List<Field> componentsOf(Class<?> type) throws NoSuchFieldException {
+        List<Field> fields = new ArrayList<>();
+        for (RecordComponent component : type.getRecordComponents())
+            fields.add(type.getDeclaredField(component.getName()));
+        return fields;
+    }
+
+    private static List<Field> fieldsOf(Class<?> type) {
+        if (isFromJdk(type)) return List.of();
+        Stream<Field> own = Stream.of(type.getDeclaredFields())
+                .filter(field ->
+                        !field.isSynthetic() && (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0);
+        return Stream.concat(fieldsOf(type.getSuperclass()).stream(), own).toList();
+    }
+
+    /** The fields' names, in their order. */
     public List<String> names() {
         return names;
     }
 
-    /** For each component, the index of its column in {@code columns}. Each must have a column of its own. */
+    /** For each field, the index of its column in {@code columns}. Each must have a column of its own. */
     public int[] match(List<String> columns) {
         var lookup = new Names(columns);
         int[] indexes = new int[names.size()];
@@ -65,45 +96,72 @@ public final class RecordShape {
         return indexes;
     }
 
-    /** The components' values, in their order. */
+    /** The fields' values, in their order. */
     public @Nullable Object[] values(Object record) {
-        @Nullable Object[] values = new Object[accessors.size()];
+        if (splitter == null) splitter = composed(() -> ShapeHandles.splitter(fields));
         try {
-            for (int i = 0; i < values.length; i++) values[i] = accessors.get(i).invoke(record);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalArgumentException("cannot read a " + type.getSimpleName(), e);
+            return (Object[]) splitter.invokeExact(record);
+        } catch (Throwable e) {
+            throw failure("cannot read a ", e);
         }
-        return values;
     }
 
-    /** The components' values in the order of {@code elements}, or in their own if that is empty. */
+    /** The fields' values in the order of {@code elements}, or in their own if that is empty. */
     List<@Nullable Object> values(Object record, List<String> elements) {
         @Nullable Object[] values = values(record);
-        if (elements.size() != values.length) return Arrays.<@Nullable Object>asList(values);
+        if (elements.size() != values.length || elements.equals(names)) return Arrays.<@Nullable Object>asList(values);
         @Nullable Object[] ordered = new Object[values.length];
         int[] indexes = match(elements);
         for (int i = 0; i < values.length; i++) ordered[indexes[i]] = values[i];
         return Arrays.<@Nullable Object>asList(ordered);
     }
 
-    /** A function that builds the record of a row. Columns match by name, or by position if there are no names. */
-    IntFunction<Object> reader(List<String> columnNames, List<Column> columns) {
+    /** A writer of such objects into a block whose columns are those of the fields, in their order. */
+    public RowWriter writer(Block block) {
+        if (block.columns().size() != fields.size())
+            throw new IllegalArgumentException(
+                    "the fields " + names + " of " + type.getSimpleName() + " do not fit the columns " + block.names());
+        if (appender == null) appender = composed(() -> ShapeHandles.appender(fields));
+        return RowWriter.shaped(block, type, appender);
+    }
+
+    /** Builds the object of each row. Columns match by name, or by position if there are no names. */
+    ValueReader reader(List<String> columnNames, List<Column> columns) {
         if (columnNames.isEmpty() && columns.size() != names.size()) {
             throw new IllegalArgumentException(columns.size() + " values do not fit " + type.getSimpleName());
         }
         int[] indexes = columnNames.isEmpty() ? IntStream.range(0, names.size()).toArray() : match(columnNames);
-        List<ValueReader> readers = IntStream.range(0, indexes.length)
-                .mapToObj(i -> ValueReader.of(
-                        columns.get(indexes[i]), components.get(i).getGenericType()))
-                .toList();
+        var cells = new Cells(
+                columnNames.isEmpty()
+                        ? names
+                        : IntStream.of(indexes).mapToObj(columnNames::get).toList(),
+                IntStream.of(indexes).mapToObj(columns::get).toList());
+        if (builder == null) builder = composed(() -> ShapeHandles.builder(type, fields));
+        MethodHandle build = builder;
         return row -> {
-            @Nullable Object[] values = new Object[readers.size()];
-            for (int i = 0; i < values.length; i++) values[i] = readers.get(i).read(row);
             try {
-                return constructor.newInstance(values);
-            } catch (ReflectiveOperationException e) {
-                throw new IllegalArgumentException("cannot build a " + type.getSimpleName() + ": " + e.getCause(), e);
+                return (Object) build.invokeExact(cells, row);
+            } catch (Throwable e) {
+                throw failure("cannot build a ", e);
             }
         };
+    }
+
+    private IllegalArgumentException failure(String what, Throwable cause) {
+        if (cause instanceof Error error) throw error;
+        String why = cause instanceof IllegalArgumentException ? cause.getMessage() : cause.toString();
+        return new IllegalArgumentException(what + type.getSimpleName() + ": " + why, cause);
+    }
+
+    private interface Reflection<T> {
+        T get() throws ReflectiveOperationException;
+    }
+
+    private <T> T composed(Reflection<T> reflection) {
+        try {
+            return reflection.get();
+        } catch (ReflectiveOperationException | InaccessibleObjectException e) {
+            throw new IllegalArgumentException("cannot map " + type.getSimpleName() + ": " + e.getMessage(), e);
+        }
     }
 }

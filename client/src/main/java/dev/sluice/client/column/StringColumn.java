@@ -67,8 +67,25 @@ public final class StringColumn extends Column {
 
     @Override
     void appendValue(Object value) {
+        if (value instanceof String text && isAscii(text)) {
+            appendAscii(text);
+            return;
+        }
         byte[] bytes = bytesOf(value, this);
         appendBytes(bytes, 0, bytes.length);
+    }
+
+    private static boolean isAscii(String text) {
+        int bits = 0;
+        for (int at = 0; at < text.length(); at++) bits |= text.charAt(at);
+        return bits < 0x80;
+    }
+
+    @SuppressWarnings("deprecation") // It keeps each character's low byte, and is the one copy that allocates nothing.
+    private void appendAscii(String text) {
+        int at = putLength(text.length(), text.length());
+        text.getBytes(0, text.length(), data, at);
+        starts[++size] = at + text.length();
     }
 
     static byte[] bytesOf(Object value, Column target) {

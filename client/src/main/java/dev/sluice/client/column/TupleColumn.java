@@ -64,7 +64,9 @@ public final class TupleColumn extends Column {
     void appendValue(Object value) {
         List<? extends @Nullable Object> values = switch (value) {
             case List<?> list -> list;
-            case Record record -> RecordShape.of(record.getClass()).values(record, names);
+            case Object shaped
+            when RecordShape.describes(shaped.getClass()) ->
+                RecordShape.of(shaped.getClass()).values(shaped, names);
             default -> throw wrongClass(value);
         };
         if (values.size() != elements.size())

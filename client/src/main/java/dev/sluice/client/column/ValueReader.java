@@ -14,15 +14,15 @@ public interface ValueReader {
     @Nullable
     Object read(int row);
 
-    /** Reads each row of a block as a record, or its only column as {@code type}. */
+    /** Reads each row of a block as a record or a plain class, or its only column as {@code type}. */
     static ValueReader of(Block block, Class<?> type) {
-        if (type.isRecord() && type != TypedValue.class)
-            return RecordShape.of(type).reader(block.names(), block.columns())::apply;
+        if (RecordShape.describes(type)) return RecordShape.of(type).reader(block.names(), block.columns());
         if (block.columns().size() == 1) return of(block.columns().getFirst(), type);
         throw new IllegalArgumentException(
                 "the columns " + block.names() + " need a record, not " + type.getSimpleName());
     }
 
+    /** Reads the rows that a column has now. After it is refilled, it needs a new reader. */
     static ValueReader of(Column column, Type type) {
         return Conversions.reader(column, type);
     }

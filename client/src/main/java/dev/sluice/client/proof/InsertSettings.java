@@ -1,24 +1,32 @@
-package dev.sluice.pipeline;
+package dev.sluice.client.proof;
 
-import dev.sluice.tables.Reads;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** The settings that an insert pins, whatever the user's profile says. Each guards against a way to lose or double rows. */
-final class InsertSettings {
+public final class InsertSettings {
     private static final long HUGE = 1_000_000_000;
 
     private InsertSettings() {}
 
-    static Map<String, Object> of(String token, Duration limit) {
+    /** For any insert: its success means that the rows are in the table and in its views. */
+    public static Map<String, Object> of(String token) {
         Map<String, Object> settings = new LinkedHashMap<>();
-        // Success must mean that the rows are in the table and in its views.
         settings.put("async_insert", 0);
         settings.put("distributed_foreground_insert", 1);
         settings.put("materialized_views_ignore_errors", 0);
-        // The token must count, on every path and in every view.
+        // With "break", an insert that runs out of time stores nothing and reports success.
+        settings.put("timeout_overflow_mode", "throw");
+        // Without a token of its own, an insert that equals an earlier one is dropped as a retry.
         settings.put("insert_deduplication_token", token);
+        return settings;
+    }
+
+    /** For an insert of one block that may be sent again, and whose rows must arrive within {@code limit}. */
+    public static Map<String, Object> fenced(String token, Duration limit) {
+        Map<String, Object> settings = of(token);
+        // The token must count, on every path and in every view.
         settings.put("deduplicate_insert", "enable");
         settings.put("insert_deduplicate", 1);
         settings.put("deduplicate_insert_select", "force_enable");

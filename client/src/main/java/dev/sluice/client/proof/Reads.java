@@ -1,4 +1,4 @@
-package dev.sluice.tables;
+package dev.sluice.client.proof;
 
 import static java.util.Map.entry;
 
@@ -8,6 +8,7 @@ import java.util.Map;
 
 /** Queries whose answer is relied on. A user's profile could otherwise cut it short, or serve it from a cache. */
 public final class Reads {
+    /** The settings that make a limit fail a statement, and that keep caches out of it. */
     public static final Map<String, Object> WHOLE_AND_FRESH = Map.ofEntries(
             entry("limit", 0),
             entry("offset", 0),
@@ -24,6 +25,7 @@ public final class Reads {
 
     private Reads() {}
 
+    /** A query with those settings. */
     public static Query exact(Queries db, String sql) {
         return db.query(sql).settings(WHOLE_AND_FRESH);
     }

@@ -1,9 +1,9 @@
-package dev.sluice.pipeline;
+package dev.sluice.client.proof;
 
 import java.util.Set;
 
 /** How an insert of rows ended, where that is known. */
-sealed interface Ending {
+public sealed interface Ending {
     /** The server took the rows and reported success. */
     record Finished() implements Ending {}
 
@@ -12,7 +12,8 @@ sealed interface Ending {
 
     /** The server reported an error. Some rows may be stored all the same. */
     record Failed(int code, String message) implements Ending {
-        static final int VIOLATED_CONSTRAINT = 469;
+        /** The code of a failed CHECK. */
+        public static final int VIOLATED_CONSTRAINT = 469;
 
         /** What an expression or a constraint throws for one row's values: parse errors, overflows, throwIf and the like. */
         private static final Set<Integer> CAUSED_BY_A_ROW = Set.of(
@@ -47,12 +48,13 @@ sealed interface Ending {
         private static final Set<Integer> INTERRUPTIONS =
                 Set.of(3, 32, 33, 159, 202, 209, 210, 236, 241, 252, 394, 735);
 
-        boolean mayBeOneRowsFault() {
+        /** Whether the values of one row can cause this error. */
+        public boolean mayBeOneRowsFault() {
             return CAUSED_BY_A_ROW.contains(code);
         }
 
         /** Views run after the table is written. */
-        boolean mayComeFromAView() {
+        public boolean mayComeFromAView() {
             return message.contains("while pushing to view");
         }
 
@@ -60,7 +62,7 @@ sealed interface Ending {
          * A failing disk can leave the token logged and the part not stored, after which a resend is dropped and the rows are
          * lost. Such failures have many codes, so any code that is not known to be something else counts as one.
          */
-        boolean mayBeStorageError() {
+        public boolean mayBeStorageError() {
             return !CAUSED_BY_A_ROW.contains(code) && !INTERRUPTIONS.contains(code);
         }
     }

@@ -1,0 +1,89 @@
+package dev.sluice.client.column;
+
+import java.lang.reflect.Array;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Appends Java values to columns, without boxing a primitive that its column stores as one. Not part of the API. */
+public final class ColumnWriter {
+    private ColumnWriter() {}
+
+    /**
+     * Fills each column of an empty block from the array or collection of its name.
+     *
+     * @throws IllegalArgumentException if a value does not fit, naming its row and column
+     */
+    public static void fill(Block block, Map<String, ?> values) {
+        values.forEach((name, all) -> {
+            Column column = block.column(name);
+            if (all == null || !(all instanceof Iterable || all.getClass().isArray()))
+                throw new IllegalArgumentException("column " + name + " needs an array or a collection");
+            try {
+                appendAll(column, all);
+            } catch (IllegalArgumentException e) {
+                throw refusal(column.size() + 1L, name, e);
+            }
+        });
+    }
+
+    private static void appendAll(Column column, Object all) {
+        switch (all) {
+            case long[] longs -> {
+                for (long value : longs) append(column, value);
+            }
+            case int[] ints -> {
+                for (int value : ints) append(column, value);
+            }
+            case double[] doubles -> {
+                for (double value : doubles) append(column, value);
+            }
+            case float[] floats -> {
+                for (float value : floats) append(column, value);
+            }
+            case short[] shorts -> {
+                for (short value : shorts) append(column, value);
+            }
+            case Object[] objects -> {
+                for (Object value : objects) column.append(value);
+            }
+            case Iterable<?> items -> items.forEach(column::append);
+            // Booleans and bytes, whose boxes are shared.
+            default -> {
+                for (int i = 0; i < Array.getLength(all); i++) column.append(Array.get(all, i));
+            }
+        }
+    }
+
+    static void append(Column column, long value) {
+        if (column instanceof IntColumn integers) integers.appendLong(value);
+        else column.append(value);
+    }
+
+    static void append(Column column, int value) {
+        if (column instanceof IntColumn integers) integers.appendLong(value);
+        else column.append(value);
+    }
+
+    static void append(Column column, double value) {
+        if (column instanceof FloatColumn floats) floats.appendDouble(value);
+        else column.append(value);
+    }
+
+    static void append(Column column, float value) {
+        if (column instanceof FloatColumn floats) floats.appendDouble(value);
+        else column.append(value);
+    }
+
+    /** A call on a known class can be inlined. These columns need no undoing, as they check a value before they take it. */
+    static void append(Column column, @Nullable Object value) {
+        if (value == null) column.append(null);
+        else if (column instanceof LowCardinalityColumn coded) coded.appendValue(value);
+        else if (column instanceof StringColumn strings) strings.appendValue(value);
+        else if (column instanceof IntegerColumn integers) integers.appendValue(value);
+        else column.append(value);
+    }
+
+    static IllegalArgumentException refusal(long row, String column, Throwable cause) {
+        return new IllegalArgumentException("row " + row + ", column " + column + ": " + cause.getMessage(), cause);
+    }
+}
