@@ -2,6 +2,7 @@ package dev.sluice.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.bench.client.ClientBenchmark;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,9 @@ public final class Bench {
         BENCHMARKS.put("load", () -> new LoadBenchmark().headline());
         BENCHMARKS.put("load-shapes", () -> new LoadBenchmark().otherShapes());
         BENCHMARKS.put("scanner", ScannerBenchmark::run);
+        BENCHMARKS.put("client", () -> ClientBenchmark.run(ClientBenchmark.parts()));
+        for (String part : ClientBenchmark.parts())
+            BENCHMARKS.put("client:" + part, () -> ClientBenchmark.run(List.of(part)));
         BENCHMARKS.put(
                 "chaos",
                 () -> new Chaos(Long.getLong("seed", System.currentTimeMillis()), 200, System.out)
@@ -25,7 +29,9 @@ public final class Bench {
     private Bench() {}
 
     public static void main(String[] args) throws Exception {
-        List<String> names = args.length == 0 ? List.copyOf(BENCHMARKS.keySet()) : List.of(args);
+        List<String> wholes =
+                BENCHMARKS.keySet().stream().filter(name -> !name.contains(":")).toList();
+        List<String> names = args.length == 0 ? wholes : List.of(args);
         if (!BENCHMARKS.keySet().containsAll(names)) {
             System.err.println("usage: bench/run [NAME...], where a name is one of " + BENCHMARKS.keySet());
             System.exit(2);
