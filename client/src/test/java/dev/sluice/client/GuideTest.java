@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,6 +66,26 @@ class GuideTest extends ServerFixture {
                     try (Stream<Bet> all = db.query("SELECT * FROM bets").stream(Bet.class)) { all.forEach(System.out::println); }
                     try (var batch = db.batch("bets", "bet_id", "amount")) { batch.append(1L, BigDecimal.TEN); batch.flush(); }
                 }"""));
+    }
+
+    @Test
+    void aRecordMayBeAsWideAsTheGuideSays(@TempDir Path dir) throws Exception {
+        compile(dir, "Wide", "record Wide(" + numbered("long c%d") + ") {}");
+        String table = table(numbered("c%d Int64"));
+        try (var loader =
+                new URLClassLoader(new URL[] {dir.toUri().toURL()}, getClass().getClassLoader())) {
+            Class<?> type = loader.loadClass("Wide");
+            Object wide = db.query("SELECT " + numbered("%1$d AS c%1$d")).one(type);
+            db.insert(table, List.of(wide));
+            assertThat(db.query("SELECT * FROM " + table).one(type))
+                    .isEqualTo(wide)
+                    .asString()
+                    .endsWith("c124=124]");
+        }
+    }
+
+    private static String numbered(String format) {
+        return IntStream.range(0, 125).mapToObj(format::formatted).collect(Collectors.joining(", "));
     }
 
     private static void compile(Path dir, String name, String source) throws IOException {

@@ -3,13 +3,13 @@ package dev.sluice.pipeline;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.client.proof.Ending;
-import dev.sluice.client.proof.Reads;
 import dev.sluice.client.Queries;
 import dev.sluice.client.ServerException;
 import dev.sluice.client.column.Block;
 import dev.sluice.client.column.Column;
 import dev.sluice.client.column.IntegerColumn;
+import dev.sluice.client.proof.Ending;
+import dev.sluice.client.proof.Reads;
 import dev.sluice.client.sql.Sql;
 import dev.sluice.pipeline.decode.Rows;
 import dev.sluice.tables.Constraint;

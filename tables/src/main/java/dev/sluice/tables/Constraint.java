@@ -1,7 +1,7 @@
 package dev.sluice.tables;
 
-import dev.sluice.client.proof.Reads;
 import dev.sluice.client.Queries;
+import dev.sluice.client.proof.Reads;
 import dev.sluice.client.sql.SqlToken;
 import dev.sluice.client.sql.TableName;
 import java.util.ArrayList;
