@@ -10,6 +10,9 @@ module dev.sluice.client {
     exports dev.sluice.client;
     exports dev.sluice.client.column;
     exports dev.sluice.client.sql;
+    exports dev.sluice.client.proof to
+            dev.sluice.pipeline,
+            dev.sluice.tables;
     exports dev.sluice.client.wire to
             dev.sluice.pipeline;
 }
