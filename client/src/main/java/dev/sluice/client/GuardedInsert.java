@@ -15,19 +15,33 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class GuardedInsert implements AutoCloseable {
     private static final int UNKNOWN_STATUS_OF_INSERT = 319;
+    private static final int MAX_REOPENINGS = 3;
     private static final Duration LONGEST_INQUIRY = Duration.ofSeconds(10);
     private static final Duration PAUSE = Duration.ofMillis(50);
 
     private final InsertTarget target;
     private final Instant started = Instant.now();
     private final Insert insert;
-    private final String queryId = UUID.randomUUID().toString();
+    private String queryId = UUID.randomUUID().toString();
+    private int reopened;
     private long rowsSent;
     private boolean finished;
 
     GuardedInsert(InsertTarget target, List<String> columns) {
         this.target = target;
-        insert = target.statement(columns, queryId).openInsert();
+        insert = open(columns);
+    }
+
+    private Insert open(List<String> columns) {
+        while (true) {
+            try {
+                return target.statement(columns, queryId).openInsert();
+            } catch (ServerException e) {
+                // The id is ours alone, so this is a try whose connection broke, and which the server still holds open.
+                if (e.code() != Evidence.QUERY_ID_RUNNING || ++reopened > MAX_REOPENINGS) throw e;
+                queryId = UUID.randomUUID().toString();
+            }
+        }
     }
 
     private boolean canReconnect() {
@@ -43,7 +57,7 @@ final class GuardedInsert implements AutoCloseable {
         return rowsSent > 0;
     }
 
-    /** Sends a block that is not the last. The caller passes any failure through {@link #failure}. */
+    /** Sends a block that is not the last. The caller passes any failure through {@link #failureAfterSending}. */
     void send(Block block) {
         insert.check(block);
         rowsSent += block.rows();
@@ -67,13 +81,16 @@ final class GuardedInsert implements AutoCloseable {
     }
 
     /** What to tell the caller when {@code cause} ends the insert. */
-    RuntimeException failure(RuntimeException cause) {
-        if (!hasSent()) return cause;
+    private RuntimeException failure(RuntimeException cause) {
+        return hasSent() ? failureAfterSending(cause) : cause;
+    }
+
+    RuntimeException failureAfterSending(Throwable cause) {
         // The caller's stream of rows may come from another query, whose error is no verdict on this one.
-        boolean verdict = cause instanceof ServerException refusal
+        if (cause instanceof ServerException refusal
                 && refusal.queryId().equals(queryId)
-                && refusal.code() != UNKNOWN_STATUS_OF_INSERT;
-        return verdict ? cause : new UnknownOutcomeException(target.table().toString(), queryId, rowsSent, cause);
+                && refusal.code() != UNKNOWN_STATUS_OF_INSERT) return refusal;
+        return new UnknownOutcomeException(target.table().toString(), queryId, rowsSent, cause);
     }
 
     private boolean isLoggedAsFinished(ClickHouseException cause) {

@@ -45,7 +45,7 @@ public final class InsertInto {
     public InsertInto setting(String name, Object value) {
         if (name.equals("async_insert") || name.equals("wait_for_async_insert"))
             throw new IllegalArgumentException(name + " is set by async() or asyncWithoutWaiting()");
-        if (InsertSettings.of("").containsKey(name))
+        if (InsertSettings.isPinned(name))
             throw new IllegalArgumentException(
                     "every insert pins " + name + "; to choose it, use query(...).openInsert()");
         return with(Map.of(name, value), target.timeout());
@@ -86,10 +86,12 @@ public final class InsertInto {
 
     /**
      * Inserts rows like those of {@link #insert(Collection)}, sending a block whenever it has 8 MiB. Once one is sent, a
-     * row that does not fit or a failure of the stream is the cause of an {@link UnknownOutcomeException}.
+     * row that does not fit or a failure of the stream is the cause of an {@link UnknownOutcomeException}. It closes the stream.
      */
     public void insert(Stream<?> rows) {
-        new RowInsert(target, columns, RowInsert.STREAMED_BLOCK_BYTES).run(rows.sequential()::forEachOrdered);
+        try (rows) {
+            new RowInsert(target, columns, RowInsert.STREAMED_BLOCK_BYTES).run(rows.sequential()::forEachOrdered);
+        }
     }
 
     /**

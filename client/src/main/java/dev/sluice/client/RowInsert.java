@@ -37,8 +37,9 @@ final class RowInsert implements AutoCloseable {
         try (this) {
             try {
                 source.accept(this::add);
-            } catch (RuntimeException e) {
-                throw insert == null ? e : insert.failure(e);
+            } catch (Throwable e) { // Errors too, and the checked exceptions that other JVM languages throw freely.
+                if (insert != null && insert.hasSent()) throw insert.failureAfterSending(e);
+                throw e;
             }
             if (insert != null) insert.finish(block);
         }
@@ -47,7 +48,7 @@ final class RowInsert implements AutoCloseable {
     private void add(@Nullable Object row) {
         if (writer == null) writer = open(row);
         writer.append(row, ++rows);
-        if (rows == nextMeasuredRow) sendIfFull();
+        if (rows >= nextMeasuredRow) sendIfFull();
     }
 
     private RowWriter open(@Nullable Object first) {

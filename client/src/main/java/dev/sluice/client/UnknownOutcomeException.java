@@ -9,7 +9,7 @@ public final class UnknownOutcomeException extends ClickHouseException {
 
     private final String queryId;
 
-    UnknownOutcomeException(String table, String queryId, long rows, RuntimeException cause) {
+    UnknownOutcomeException(String table, String queryId, long rows, Throwable cause) {
         super(
                 "the outcome of the insert into %s (query %s) is unknown: all, some or none of the %d rows sent may be stored, so check before sending them again. The cause: %s"
                         .formatted(table, queryId, rows, cause.getMessage()),

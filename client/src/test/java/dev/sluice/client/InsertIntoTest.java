@@ -3,13 +3,16 @@ package dev.sluice.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -173,5 +176,26 @@ class InsertIntoTest extends ServerFixture {
 
     private static Stream<Item> kilobytes(long count) {
         return LongStream.range(0, count).mapToObj(id -> new Item(id, KILOBYTE));
+    }
+
+    @Test
+    void anErrorInAStreamThatHasSentABlockLeavesTheOutcomeUnknown() {
+        var closed = new AtomicBoolean();
+        Stream<List<String>> rows = IntStream.range(0, 30)
+                .mapToObj(i -> {
+                    if (i == 29) throw new AssertionError("broken");
+                    return List.of("x".repeat(1 << 20));
+                })
+                .onClose(() -> closed.set(true));
+        assertThatThrownBy(() -> db.insert(table("s String"), rows))
+                .isInstanceOf(UnknownOutcomeException.class)
+                .hasCauseInstanceOf(AssertionError.class);
+        assertThat(closed).isTrue();
+    }
+
+    @Test
+    void aPinnedSettingIsRefusedUnderItsOlderName() {
+        assertThatThrownBy(() -> db.into("t").setting("insert_distributed_sync", 0))
+                .hasMessageContaining("pins");
     }
 }

@@ -2,13 +2,17 @@ package dev.sluice.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DayOfWeek;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -208,5 +212,19 @@ class MappingTest extends ServerFixture {
         List<byte[]> values =
                 db.query("SELECT toLowCardinality('a') FROM numbers(2)").list(byte[].class);
         assertThat(values.getFirst()).isEqualTo(values.getLast()).isNotSameAs(values.getLast());
+    }
+
+    record Containers(HashMap<Long, BigDecimal> m, Collection<Long> c, List<? extends BigDecimal> w) {}
+
+    record Box<T>(T v) {}
+
+    @Test
+    void elementTypesHoldForAnyDeclaredContainer() {
+        Containers read =
+                db.query("SELECT map(toUInt64(7), 9) AS m, [7] AS c, [7] AS w").one(Containers.class);
+        assertThat(read)
+                .isEqualTo(new Containers(
+                        new HashMap<>(Map.of(7L, BigDecimal.valueOf(9))), List.of(7L), List.of(BigDecimal.valueOf(7))));
+        assertThatThrownBy(() -> db.query("SELECT 1 AS v").one(Box.class)).hasMessageContaining("type variable T");
     }
 }

@@ -117,6 +117,7 @@ class OpenTypesTest extends ServerFixture {
                 arguments("Variant(Int8, String)", 300, "fits no member"),
                 arguments("Variant(Int8, String)", new TypedValue("Int16", 1), "not a member"),
                 arguments("Variant(BFloat16, Float32)", Math.PI, "TypedValue"),
+                arguments("Variant(Decimal(18, 2), Float64)", new BigDecimal("12345678901234567.89"), "rounded"),
                 arguments("Dynamic", LocalDateTime.of(2020, 1, 1, 0, 0), "TypedValue"),
                 arguments("Dynamic", new BigDecimal("1e-77"), "decimal places"),
                 arguments("Dynamic", new TypedValue("Nullable(Int8)", 1), "cannot have the type"),

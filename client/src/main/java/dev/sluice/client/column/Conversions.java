@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.lang.reflect.WildcardType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -15,6 +17,7 @@ import java.time.Period;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,6 +38,10 @@ final class Conversions {
     private Conversions() {}
 
     static ValueReader reader(Column column, Type type) {
+        if (type instanceof WildcardType wildcard) return reader(column, wildcard.getUpperBounds()[0]);
+        if (type instanceof TypeVariable<?>)
+            throw new IllegalArgumentException(
+                    "the type variable " + type + " does not say what to read " + column.type() + " as");
         Type raw = type instanceof ParameterizedType generic ? generic.getRawType() : type;
         Class<?> wanted = raw instanceof Class<?> named ? named : Object.class;
         if (column instanceof NullableColumn nullable) {
@@ -54,22 +61,22 @@ final class Conversions {
             case UnionColumn union -> members(union, type, wanted);
             case JsonColumn json when wanted == String.class -> json::getText;
             case JsonColumn json
-            when wanted == Map.class && type instanceof ParameterizedType generic ->
+            when wanted.isAssignableFrom(LinkedHashMap.class) && type instanceof ParameterizedType generic ->
                 paths(json, generic.getActualTypeArguments()[1]);
             case EmptyColumn nothing when !nothing.isTuple() -> row -> nullAs(wanted);
             case TimeColumn times when wanted == LocalTime.class -> times::getLocalTime;
             case IntervalColumn intervals when wanted == Duration.class -> intervals::getDuration;
             case IntervalColumn intervals when wanted == Period.class -> intervals::getPeriod;
             case MapColumn map
-            when wanted == Map.class && type instanceof ParameterizedType generic ->
+            when wanted.isAssignableFrom(LinkedHashMap.class) && type instanceof ParameterizedType generic ->
                 map(map, generic.getActualTypeArguments());
             case ArrayColumn array
-            when wanted == List.class && type instanceof ParameterizedType generic ->
+            when wanted.isAssignableFrom(ArrayList.class) && type instanceof ParameterizedType generic ->
                 list(array, generic.getActualTypeArguments()[0]);
             case TupleColumn tuple
             when RecordShape.describes(wanted) -> RecordShape.of(wanted).reader(tuple.names(), tuple.elements());
             case TupleColumn tuple
-            when wanted == List.class && type instanceof ParameterizedType generic ->
+            when wanted.isAssignableFrom(ArrayList.class) && type instanceof ParameterizedType generic ->
                 list(tuple, generic.getActualTypeArguments()[0]);
             case IntColumn integers when wanted == Long.class || wanted == long.class -> row -> longAt(integers, row);
             case DecimalColumn decimals when wanted == BigDecimal.class -> decimals::get;

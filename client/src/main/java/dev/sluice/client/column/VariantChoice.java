@@ -1,5 +1,6 @@
 package dev.sluice.client.column;
 
+import java.math.BigDecimal;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,9 @@ final class VariantChoice {
             throw new IllegalArgumentException(
                     what + " could become several members of " + variant.type() + "; choose one with a TypedValue");
         }
+        if (best == Fit.CONVERTED && value instanceof BigDecimal)
+            throw new IllegalArgumentException(
+                    value + " would be rounded by " + variant.type() + "; to allow that, use a TypedValue");
         return chosen;
     }
 

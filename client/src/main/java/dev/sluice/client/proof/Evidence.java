@@ -9,7 +9,8 @@ import java.util.function.Function;
 
 /** Asks a server what became of an insert. Only the server that took the insert knows. */
 public final class Evidence {
-    private static final int QUERY_ID_RUNNING = 216;
+    /** The error for a query id that is in use. */
+    public static final int QUERY_ID_RUNNING = 216;
     /** The log is not kept, or this user may not read it. */
     private static final Set<Integer> NO_SUCH_LOG = Set.of(36, 60, 497);
 

@@ -23,6 +23,11 @@ public final class InsertSettings {
         return settings;
     }
 
+    /** Whether {@link #of} decides a setting, under this name or an older one. */
+    public static boolean isPinned(String name) {
+        return of("").containsKey(name) || name.equals("insert_distributed_sync");
+    }
+
     /** For an insert of one block that may be sent again, and whose rows must arrive within {@code limit}. */
     public static Map<String, Object> fenced(String token, Duration limit) {
         Map<String, Object> settings = of(token);
