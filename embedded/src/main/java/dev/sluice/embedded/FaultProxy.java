@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -29,6 +30,7 @@ public final class FaultProxy implements AutoCloseable {
 
     private final ServerSocket listener;
     private final int serverPort;
+    private final CompletableFuture<Boolean> stoppedAccepting = new CompletableFuture<>();
     private final Traffic traffic = new Traffic();
     private final Set<ProxiedConnection> connections = ConcurrentHashMap.newKeySet();
 
@@ -95,6 +97,7 @@ public final class FaultProxy implements AutoCloseable {
     @Override
     public void close() {
         ProxiedConnection.closeQuietly(listener);
+        stoppedAccepting.join(); // The port stays open until the thread has left accept().
         cutAll();
     }
 
@@ -113,6 +116,7 @@ public final class FaultProxy implements AutoCloseable {
                 });
             }
         } catch (IOException closed) {
+            stoppedAccepting.complete(true);
             close();
         }
     }

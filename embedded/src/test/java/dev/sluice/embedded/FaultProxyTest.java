@@ -37,6 +37,7 @@ class FaultProxyTest {
     @BeforeEach
     void open() throws IOException {
         listener = new ServerSocket(0, 10, Endpoint.address());
+        listener.setSoTimeout(PATIENCE_MILLIS);
         proxy = FaultProxy.to(listener.getLocalPort());
     }
 
