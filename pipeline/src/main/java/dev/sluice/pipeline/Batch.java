@@ -7,6 +7,7 @@ import dev.sluice.pipeline.decode.Decoding;
 import dev.sluice.pipeline.decode.Rows;
 import dev.sluice.pipeline.source.Message;
 import dev.sluice.tables.Table;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,6 +33,7 @@ final class Batch {
         this.lease = lease;
     }
 
+    /** @throws UncheckedIOException if the message cannot be decoded for now; the batch is then as it was */
     void add(Message message) {
         if (message.length() > Message.MAX_BYTES) {
             boolean cut = message.length() >= Message.MAX_KEPT_BYTES;
@@ -45,6 +47,9 @@ final class Batch {
         } catch (BadMessageException e) {
             rows.truncate(before);
             reject(message, requireNonNull(e.getMessage()));
+        } catch (UncheckedIOException e) {
+            rows.truncate(before);
+            throw e;
         }
     }
 

@@ -1,11 +1,14 @@
 package dev.sluice.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.pipeline.decode.Decoding;
 import dev.sluice.pipeline.source.Message;
 import dev.sluice.pipeline.source.Range;
 import dev.sluice.pipeline.source.Source;
 import dev.sluice.tables.Table;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -109,6 +112,7 @@ final class Batches {
             var batch = new Batch(table, decoding, lease);
             for (Range range : shipment.ranges) {
                 source.reread(range, message -> {
+                    if (message.kind() != Message.Kind.DATA) return;
                     String reason = refusal.apply(message);
                     if (!stored.isEmpty() && stored.contains(Place.of(message))) batch.skip(Place.of(message));
                     else if (reason != null) batch.reject(message, reason);
@@ -117,6 +121,9 @@ final class Batches {
             }
             shipment.hold(batch);
             return batch;
+        } catch (UncheckedIOException e) {
+            lease.resize(0);
+            throw requireNonNull(e.getCause());
         } catch (IOException | RuntimeException e) {
             lease.resize(0);
             throw e;

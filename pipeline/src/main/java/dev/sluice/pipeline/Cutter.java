@@ -1,5 +1,6 @@
 package dev.sluice.pipeline;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.pipeline.source.Message;
@@ -7,6 +8,7 @@ import dev.sluice.pipeline.source.Range;
 import dev.sluice.pipeline.source.Source;
 import dev.sluice.tables.Table;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -44,6 +46,9 @@ final class Cutter {
     private final Map<String, Share> shares = new LinkedHashMap<>();
     private final List<Batch> open = new ArrayList<>();
     private @Nullable Share current;
+    /** A message that was read, but could not be decoded yet. */
+    private @Nullable Message postponed;
+
     private long deadline;
     private int count;
 
@@ -69,7 +74,7 @@ final class Cutter {
     private boolean fill(Table table) throws IOException, InterruptedException {
         int bytes = 0;
         for (int messages = 0; messages < CHECK_MESSAGES && bytes < CHECK_BYTES && count < limits.rows(); messages++) {
-            Message message = source.next(Duration.ZERO);
+            Message message = postponed != null ? postponed : source.next(Duration.ZERO);
             if (message == null) return awaitMessage(table);
             add(message, table);
             bytes += message.length();
@@ -84,7 +89,7 @@ final class Cutter {
         return !open.isEmpty() && !source.isExhausted();
     }
 
-    private void add(Message message, Table table) {
+    private void add(Message message, Table table) throws IOException {
         Share share = current;
         if (share == null || !share.partition.equals(message.partition())) {
             share = shares.computeIfAbsent(message.partition(), partition -> startShare(partition, table));
@@ -92,9 +97,15 @@ final class Cutter {
         }
         if (message.offset() < share.end)
             throw new IllegalStateException("the source gave " + message.position() + " out of order");
-        share.end = message.offset() + 1;
         int before = share.batch.rows().size();
-        share.batch.add(message);
+        try {
+            if (message.kind() == Message.Kind.DATA) share.batch.add(message);
+        } catch (UncheckedIOException e) {
+            postponed = message;
+            throw requireNonNull(e.getCause());
+        }
+        postponed = null;
+        share.end = message.offset() + 1;
         count += Math.max(1, share.batch.rows().size() - before);
     }
 

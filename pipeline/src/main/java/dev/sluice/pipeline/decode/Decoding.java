@@ -12,6 +12,7 @@ public interface Decoding {
          * Appends the message's rows.
          *
          * @throws BadMessageException if it cannot be stored exactly; the caller then undoes what was appended
+         * @throws java.io.UncheckedIOException if something that it needs cannot be reached; the pipeline pauses, and asks again
          */
         void decode(Message message);
 

@@ -2,6 +2,8 @@ package dev.sluice.pipeline.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import org.jspecify.annotations.Nullable;
+
 /** A message, seen in place: a source may reuse both this object and its bytes for the next one. */
 public interface Message {
     /** A larger message is a dead letter. */
@@ -9,6 +11,15 @@ public interface Message {
 
     /** The most that a dead letter keeps of a message. */
     int MAX_KEPT_BYTES = 32 << 20;
+
+    /** What stands at an offset. Only data becomes rows or a dead letter; the others just let the checkpoint move on. */
+    enum Kind {
+        DATA,
+        /** A key without a value, which is counted. */
+        TOMBSTONE,
+        /** Nothing that a sender wrote, as with the end of a transaction. */
+        FILLER
+    }
 
     static Message of(String partition, long offset, byte[] bytes) {
         return new WholeMessage(partition, offset, bytes);
@@ -25,6 +36,15 @@ public interface Message {
     int start();
 
     int length();
+
+    default Kind kind() {
+        return Kind.DATA;
+    }
+
+    /** The topic, key and the like, if the source has them. */
+    default @Nullable Envelope envelope() {
+        return null;
+    }
 
     /** Where a person would find the message. */
     default String position() {
