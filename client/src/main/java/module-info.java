@@ -10,6 +10,8 @@ module dev.sluice.client {
     exports dev.sluice.client;
     exports dev.sluice.client.column;
     exports dev.sluice.client.sql;
+    exports dev.sluice.client.mapping to
+            dev.sluice.pipeline;
     exports dev.sluice.client.proof to
             dev.sluice.pipeline,
             dev.sluice.tables;

@@ -1,7 +1,7 @@
 package dev.sluice.client;
 
 import dev.sluice.client.column.Block;
-import dev.sluice.client.column.RowWriter;
+import dev.sluice.client.mapping.RowWriter;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package dev.sluice.client;
 
 import dev.sluice.client.column.Block;
-import dev.sluice.client.column.ColumnWriter;
+import dev.sluice.client.mapping.ColumnWriter;
 import dev.sluice.client.proof.InsertSettings;
 import dev.sluice.client.sql.TableName;
 import java.time.Duration;

@@ -1,7 +1,6 @@
 package dev.sluice.client;
 
 import dev.sluice.client.column.Block;
-import dev.sluice.client.column.NativeFormat;
 import dev.sluice.client.column.TimeZones;
 import dev.sluice.client.wire.FrameInput;
 import dev.sluice.client.wire.MalformedDataException;

@@ -1,7 +1,6 @@
 package dev.sluice.client;
 
 import dev.sluice.client.column.Block;
-import dev.sluice.client.column.NativeFormat;
 import dev.sluice.client.sql.Sql;
 import dev.sluice.client.wire.FrameCodec;
 import dev.sluice.client.wire.FrameOutput;

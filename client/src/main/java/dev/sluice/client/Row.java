@@ -1,9 +1,9 @@
 package dev.sluice.client;
 
 import dev.sluice.client.column.Block;
-import dev.sluice.client.column.Cells;
-import dev.sluice.client.column.Names;
 import dev.sluice.client.column.ValueReader;
+import dev.sluice.client.mapping.Cells;
+import dev.sluice.client.mapping.Names;
 import dev.sluice.client.sql.Sql;
 import java.util.List;
 import java.util.StringJoiner;

@@ -3,9 +3,8 @@ package dev.sluice.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.client.column.Block;
-import dev.sluice.client.column.RecordShape;
-import dev.sluice.client.column.RowWriter;
-import dev.sluice.client.column.SpareBlock;
+import dev.sluice.client.mapping.RecordShape;
+import dev.sluice.client.mapping.RowWriter;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;

@@ -3,7 +3,6 @@ package dev.sluice.client;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.client.column.Column;
-import dev.sluice.client.column.ValueExpression;
 import dev.sluice.client.column.ValueText;
 import dev.sluice.client.sql.SqlToken;
 import java.time.ZoneOffset;

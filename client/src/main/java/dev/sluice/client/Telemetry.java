@@ -2,7 +2,6 @@ package dev.sluice.client;
 
 import dev.sluice.client.ServerLog.Level;
 import dev.sluice.client.column.Block;
-import dev.sluice.client.column.NativeFormat;
 import dev.sluice.client.wire.MalformedDataException;
 import dev.sluice.client.wire.WireInput;
 import java.io.IOException;

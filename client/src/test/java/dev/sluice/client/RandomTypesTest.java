@@ -8,7 +8,6 @@ import dev.sluice.client.RandomTypes.RandomType;
 import dev.sluice.client.RandomTypes.RandomValue;
 import dev.sluice.client.column.Block;
 import dev.sluice.client.column.Column;
-import dev.sluice.client.column.NativeFormat;
 import dev.sluice.client.column.ValueText;
 import dev.sluice.client.sql.Sql;
 import dev.sluice.client.wire.MalformedDataException;

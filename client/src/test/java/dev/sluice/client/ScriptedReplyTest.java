@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.client.column.Block;
 import dev.sluice.client.column.Column;
-import dev.sluice.client.column.NativeFormat;
 import dev.sluice.client.wire.FrameCodec;
 import dev.sluice.client.wire.FrameOutput;
 import dev.sluice.client.wire.WireOutput;

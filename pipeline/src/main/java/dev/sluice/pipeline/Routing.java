@@ -3,7 +3,7 @@ package dev.sluice.pipeline;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.sluice.client.column.Names;
+import dev.sluice.client.mapping.Names;
 import dev.sluice.client.sql.Sql;
 import dev.sluice.pipeline.Attempt.Origin;
 import dev.sluice.pipeline.decode.Decoding;

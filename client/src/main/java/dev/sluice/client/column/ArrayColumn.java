@@ -116,7 +116,7 @@ public sealed class ArrayColumn extends Column permits MapColumn {
     final void read(WireInput in, int rows) throws IOException {
         size = 0;
         while (size < rows) {
-            int end = WireInput.bounded(in.readInt64(), NativeFormat.MAX_ROWS, "an array offset");
+            int end = WireInput.bounded(in.readInt64(), Block.MAX_ROWS, "an array offset");
             if (end < starts[size])
                 throw new MalformedDataException("array offset " + end + " is below the one before");
             addRow(end);

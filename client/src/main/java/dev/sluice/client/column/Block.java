@@ -14,6 +14,9 @@ public record Block(List<String> names, List<Column> columns) {
     /** The block that marks the end of a run of blocks. */
     public static final Block EMPTY = new Block(List.of(), List.of());
 
+    /** The most values in a column that is read, nested or not. */
+    static final int MAX_ROWS = 1 << 30;
+
     public Block {
         if (names.size() != columns.size())
             throw new IllegalArgumentException("a block needs one name for each column");

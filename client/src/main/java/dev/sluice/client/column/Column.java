@@ -40,6 +40,11 @@ public abstract sealed class Column
         return type;
     }
 
+    /** The zone that the column was made with, for date-time types that name none. */
+    public final ZoneId serverZone() {
+        return serverZone;
+    }
+
     /** The number of rows. */
     public abstract int size();
 
@@ -82,6 +87,28 @@ public abstract sealed class Column
 
     /** The bytes of memory that the buffers take. */
     public abstract long footprint();
+
+    /**
+     * Replaces the contents with the next {@code rows} rows of the wire.
+     *
+     * @hidden No other module can make the argument.
+     */
+    @SuppressWarnings({"exports", "InvalidBlockTag"})
+    public final void readFrom(WireInput in, int rows) throws IOException {
+        if (WireInput.bounded(rows, Block.MAX_ROWS, "a block's row count") > 0) readPrefix(in);
+        read(in, rows);
+    }
+
+    /**
+     * Writes the column, which must have {@code rows} rows, to the wire.
+     *
+     * @hidden No other module can make the argument.
+     */
+    @SuppressWarnings({"exports", "InvalidBlockTag"})
+    public final void writeTo(WireOutput out, int rows) throws IOException {
+        if (rows > 0) writePrefix(out);
+        write(out, rows);
+    }
 
     abstract void appendValue(Object value);
 

@@ -2,6 +2,7 @@ package dev.sluice.client.column;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.client.mapping.RecordShape;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -105,7 +106,7 @@ final class Conversions {
                         .read(union.index(row));
     }
 
-    static long longAt(IntColumn column, int row) {
+    private static long longAt(IntColumn column, int row) {
         try {
             return column.getLong(row);
         } catch (ArithmeticException e) {

@@ -2,6 +2,7 @@ package dev.sluice.client.column;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.client.mapping.RecordShape;
 import dev.sluice.client.wire.WireInput;
 import dev.sluice.client.wire.WireOutput;
 import java.io.IOException;

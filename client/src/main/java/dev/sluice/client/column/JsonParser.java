@@ -1,5 +1,6 @@
 package dev.sluice.client.column;
 
+import dev.sluice.client.mapping.JsonNumbers;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;

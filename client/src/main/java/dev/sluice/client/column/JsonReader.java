@@ -21,7 +21,7 @@ final class JsonReader {
         this.target = target;
         DynamicReader.checkVersion(in.readInt64(), VERSION, "JSON");
         in.readVarUInt(); // A limit that no longer has a meaning.
-        int count = WireInput.bounded(in.readVarUInt(), NativeFormat.MAX_ROWS, "a JSON column's number of paths");
+        int count = WireInput.bounded(in.readVarUInt(), Block.MAX_ROWS, "a JSON column's number of paths");
         while (paths.size() < count) paths.add(in.readString());
         for (Column column : target.typedColumns()) column.readPrefix(in);
         while (columns.size() < count) columns.add(new DynamicReader(in, target.values.parser));

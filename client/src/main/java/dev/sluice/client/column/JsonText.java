@@ -2,6 +2,7 @@ package dev.sluice.client.column;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.client.mapping.JsonNumbers;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;

@@ -146,7 +146,7 @@ public final class LowCardinalityColumn extends Column {
         long flags = in.readInt64();
         if ((flags & GLOBAL_DICTIONARY) != 0) throw new MalformedDataException("a dictionary is shared between blocks");
         int indexWidth = 1 << WireInput.bounded(flags & 0xff, 3, "a dictionary's index type");
-        dictionary.read(in, WireInput.bounded(in.readInt64(), NativeFormat.MAX_ROWS, "a dictionary's size"));
+        dictionary.read(in, WireInput.bounded(in.readInt64(), Block.MAX_ROWS, "a dictionary's size"));
         long count = in.readInt64();
         if (count != rows) throw new MalformedDataException(count + " dictionary indexes for " + rows + " rows");
         int last = dictionary.size() - 1;

@@ -110,6 +110,6 @@ final class SharedValueReader {
     }
 
     private static int count(WireInput in) throws IOException {
-        return WireInput.bounded(in.readVarUInt(), NativeFormat.MAX_ROWS, "a count in a shared value");
+        return WireInput.bounded(in.readVarUInt(), Block.MAX_ROWS, "a count in a shared value");
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.client.column;
 
+import dev.sluice.client.mapping.RecordShape;
 import dev.sluice.client.wire.WireInput;
 import dev.sluice.client.wire.WireOutput;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package dev.sluice.client.column;
 
+import dev.sluice.client.mapping.RecordShape;
 import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
 

@@ -35,7 +35,7 @@ public final class ValueText {
     }
 
     /** The value as the server parses an element of an array. */
-    static String element(Column column, int row) {
+    public static String element(Column column, int row) {
         return new ValueText(true).text(column, row, true);
     }
 

@@ -1,6 +1,6 @@
 package dev.sluice.pipeline.decode;
 
-import dev.sluice.client.column.Names;
+import dev.sluice.client.mapping.Names;
 import dev.sluice.pipeline.json.JsonScanner;
 import dev.sluice.pipeline.json.Scalar;
 import dev.sluice.pipeline.json.Spelling;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.client.column.Block;
 import dev.sluice.client.column.Column;
-import dev.sluice.client.column.RecordShape;
+import dev.sluice.client.mapping.RecordShape;
 import dev.sluice.pipeline.source.Message;
 import dev.sluice.pipeline.source.RefusedException;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.sluice.pipeline.decode;
 
-import dev.sluice.client.column.JsonNumbers;
+import dev.sluice.client.mapping.JsonNumbers;
 import dev.sluice.pipeline.json.JsonScanner;
 import dev.sluice.pipeline.json.NumberText;
 import dev.sluice.pipeline.json.Scalar;

@@ -1,14 +1,16 @@
-package dev.sluice.client.column;
+package dev.sluice.client;
 
+import dev.sluice.client.column.Block;
+import dev.sluice.client.column.Column;
 import java.lang.ref.SoftReference;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The buffers of the last large insert, kept for the next one like it: growing them anew costs more than filling them.
- * The garbage collector takes them when memory is short. Not part of the API.
+ * The garbage collector takes them when memory is short.
  */
-public final class SpareBlock {
+final class SpareBlock {
     private static final long LEAST_BYTES = 64 << 10;
     private static final long MOST_BYTES = 256 << 20;
     private static final AtomicReference<@Nullable SoftReference<Block>> SPARE = new AtomicReference<>();
@@ -16,14 +18,14 @@ public final class SpareBlock {
     private SpareBlock() {}
 
     /** An empty block with the columns of the empty {@code sample}, which is the answer if none is spare. */
-    public static Block like(Block sample) {
+    static Block like(Block sample) {
         SoftReference<Block> kept = SPARE.get();
         Block spare = kept == null ? null : kept.get();
         return spare != null && isLike(spare, sample) && SPARE.compareAndSet(kept, null) ? spare : sample;
     }
 
     /** Takes a block that its caller will not touch again. */
-    public static void keep(Block block) {
+    static void keep(Block block) {
         long bytes = block.footprint();
         if (bytes < LEAST_BYTES || bytes > MOST_BYTES) return;
         block.truncate(0);
@@ -35,7 +37,7 @@ public final class SpareBlock {
         for (int i = 0; i < sample.columns().size(); i++) {
             Column kept = spare.columns().get(i);
             Column wanted = sample.columns().get(i);
-            if (!kept.type().equals(wanted.type()) || !kept.serverZone.equals(wanted.serverZone)) return false;
+            if (!kept.type().equals(wanted.type()) || !kept.serverZone().equals(wanted.serverZone())) return false;
         }
         return true;
     }

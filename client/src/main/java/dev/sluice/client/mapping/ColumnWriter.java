@@ -1,10 +1,17 @@
-package dev.sluice.client.column;
+package dev.sluice.client.mapping;
 
+import dev.sluice.client.column.Block;
+import dev.sluice.client.column.Column;
+import dev.sluice.client.column.FloatColumn;
+import dev.sluice.client.column.IntColumn;
+import dev.sluice.client.column.IntegerColumn;
+import dev.sluice.client.column.LowCardinalityColumn;
+import dev.sluice.client.column.StringColumn;
 import java.lang.reflect.Array;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Appends Java values to columns, without boxing a primitive that its column stores as one. Not part of the API. */
+/** Appends Java values to columns, without boxing a primitive that its column stores as one. */
 public final class ColumnWriter {
     private ColumnWriter() {}
 
@@ -74,12 +81,11 @@ public final class ColumnWriter {
         else column.append(value);
     }
 
-    /** A call on a known class can be inlined. These columns need no undoing, as they check a value before they take it. */
+    /** A call on a known class can be inlined. */
     static void append(Column column, @Nullable Object value) {
-        if (value == null) column.append(null);
-        else if (column instanceof LowCardinalityColumn coded) coded.appendValue(value);
-        else if (column instanceof StringColumn strings) strings.appendValue(value);
-        else if (column instanceof IntegerColumn integers) integers.appendValue(value);
+        if (column instanceof LowCardinalityColumn coded) coded.append(value);
+        else if (column instanceof StringColumn strings) strings.append(value);
+        else if (column instanceof IntegerColumn integers) integers.append(value);
         else column.append(value);
     }
 

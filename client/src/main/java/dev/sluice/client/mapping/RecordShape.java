@@ -1,5 +1,9 @@
-package dev.sluice.client.column;
+package dev.sluice.client.mapping;
 
+import dev.sluice.client.column.Block;
+import dev.sluice.client.column.Column;
+import dev.sluice.client.column.TypedValue;
+import dev.sluice.client.column.ValueReader;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
@@ -16,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The fields of a record or a plain class, and the means to take one apart and put one together. A plain class has its
- * own and its inherited fields, except the static and the transient. Not part of the API.
+ * own and its inherited fields, except the static and the transient.
  */
 public final class RecordShape {
     private static final ClassValue<RecordShape> SHAPES = new ClassValue<>() {
@@ -107,7 +111,7 @@ public final class RecordShape {
     }
 
     /** The fields' values in the order of {@code elements}, or in their own if that is empty. */
-    List<@Nullable Object> values(Object record, List<String> elements) {
+    public List<@Nullable Object> values(Object record, List<String> elements) {
         @Nullable Object[] values = values(record);
         if (elements.size() != values.length || elements.equals(names)) return Arrays.<@Nullable Object>asList(values);
         @Nullable Object[] ordered = new Object[values.length];
@@ -126,7 +130,7 @@ public final class RecordShape {
     }
 
     /** Builds the object of each row. Columns match by name, or by position if there are no names. */
-    ValueReader reader(List<String> columnNames, List<Column> columns) {
+    public ValueReader reader(List<String> columnNames, List<Column> columns) {
         if (columnNames.isEmpty() && columns.size() != names.size()) {
             throw new IllegalArgumentException(columns.size() + " values do not fit " + type.getSimpleName());
         }

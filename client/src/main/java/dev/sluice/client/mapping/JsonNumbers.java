@@ -1,9 +1,9 @@
-package dev.sluice.client.column;
+package dev.sluice.client.mapping;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
-/** JSON's numbers as Java values, with no digit lost. Not part of the API. */
+/** JSON's numbers as Java values, with no digit lost. */
 public final class JsonNumbers {
     /** Longer than any number that a column holds; arithmetic on millions of digits would take minutes. */
     private static final int MAX_LENGTH = 1100;

@@ -1,4 +1,4 @@
-package dev.sluice.client.column;
+package dev.sluice.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.ZoneOffset.UTC;
@@ -6,6 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.client.column.ArrayColumn;
+import dev.sluice.client.column.Block;
+import dev.sluice.client.column.Column;
+import dev.sluice.client.column.MapColumn;
+import dev.sluice.client.column.NullableColumn;
+import dev.sluice.client.column.TupleColumn;
+import dev.sluice.client.column.TypedValue;
+import dev.sluice.client.column.ValueText;
+import dev.sluice.client.column.VariantColumn;
 import dev.sluice.client.wire.MalformedDataException;
 import dev.sluice.client.wire.WireInput;
 import dev.sluice.client.wire.WireOutput;

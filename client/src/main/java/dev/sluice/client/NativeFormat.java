@@ -1,5 +1,7 @@
-package dev.sluice.client.column;
+package dev.sluice.client;
 
+import dev.sluice.client.column.Block;
+import dev.sluice.client.column.Column;
 import dev.sluice.client.sql.Sql;
 import dev.sluice.client.wire.MalformedDataException;
 import dev.sluice.client.wire.WireInput;
@@ -9,18 +11,17 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Blocks in the Native format, as the TCP protocol carries them. Not part of the API. */
-public final class NativeFormat {
-    static final int MAX_ROWS = 1 << 30;
+/** Blocks in the Native format, as the TCP protocol carries them. */
+final class NativeFormat {
     private static final int MAX_COLUMNS = 1 << 20;
 
     private NativeFormat() {}
 
     /** Reads a block, into the columns of {@code previous} where the types agree. */
-    public static Block read(WireInput in, Block previous, ZoneId serverZone) throws IOException {
+    static Block read(WireInput in, Block previous, ZoneId serverZone) throws IOException {
         skipBlockInfo(in);
         int columnCount = WireInput.bounded(in.readVarUInt(), MAX_COLUMNS, "a block's column count");
-        int rows = WireInput.bounded(in.readVarUInt(), MAX_ROWS, "a block's row count");
+        int rows = WireInput.bounded(in.readVarUInt(), Integer.MAX_VALUE, "a block's row count");
         List<String> names = new ArrayList<>();
         List<Column> columns = new ArrayList<>();
         for (int i = 0; i < columnCount; i++) {
@@ -31,8 +32,7 @@ public final class NativeFormat {
                         && previous.columns().get(i).type().equals(type);
                 Column column = reusable ? previous.columns().get(i) : Column.of(type, serverZone);
                 if (in.readByte() != 0) throw new MalformedDataException("it has a serialization that was not agreed");
-                if (rows > 0) column.readPrefix(in);
-                column.read(in, rows);
+                column.readFrom(in, rows);
                 names.add(name);
                 columns.add(column);
             } catch (MalformedDataException | IllegalArgumentException e) {
@@ -42,7 +42,7 @@ public final class NativeFormat {
         return new Block(names, columns);
     }
 
-    public static void write(WireOutput out, Block block) throws IOException {
+    static void write(WireOutput out, Block block) throws IOException {
         out.writeVarUInt(0); // No block info: its defaults hold.
         out.writeVarUInt(block.columns().size());
         out.writeVarUInt(block.rows());
@@ -51,13 +51,12 @@ public final class NativeFormat {
             out.writeString(block.names().get(i));
             out.writeString(column.type());
             out.writeByte(0); // The plain serialization.
-            if (block.rows() > 0) column.writePrefix(out);
-            column.write(out, block.rows());
+            column.writeTo(out, block.rows());
         }
     }
 
     /** Passes over the fields that begin a block. */
-    public static void skipBlockInfo(WireInput in) throws IOException {
+    static void skipBlockInfo(WireInput in) throws IOException {
         for (long field = in.readVarUInt(); field != 0; field = in.readVarUInt()) {
             if (field != 1 && field != 2) throw new MalformedDataException("unknown block info field " + field);
             in.readFixed(field == 1 ? 1 : 4);

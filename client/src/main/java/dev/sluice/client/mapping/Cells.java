@@ -1,14 +1,18 @@
-package dev.sluice.client.column;
+package dev.sluice.client.mapping;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.client.column.Column;
+import dev.sluice.client.column.FloatColumn;
+import dev.sluice.client.column.IntColumn;
+import dev.sluice.client.column.ValueReader;
 import java.lang.reflect.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads values by column and row, exactly or not at all, for as long as the columns do not change. A primitive is not
- * boxed if its column stores it as one. Threads may share it. Not part of the API.
+ * boxed if its column stores it as one. Threads may share it.
  */
 public final class Cells {
     private record Conversion(Type type, ValueReader reader) {}
@@ -38,19 +42,19 @@ public final class Cells {
     }
 
     private Conversion convert(int column, Type type) {
-        var conversion = new Conversion(type, Conversions.reader(columns[column], type));
+        var conversion = new Conversion(type, ValueReader.of(columns[column], type));
         conversions[column] = conversion;
         return conversion;
     }
 
     /** The value as a {@code long}. */
     public long readLong(int column, int row) {
-        if (!(columns[column] instanceof IntColumn integers)) return (Long) boxed(column, long.class, row);
         try {
-            return Conversions.longAt(integers, row);
-        } catch (IllegalArgumentException e) {
-            throw refusal(column, e);
+            if (columns[column] instanceof IntColumn integers) return integers.getLong(row);
+        } catch (ArithmeticException tooLarge) {
+            // The conversion below refuses it by name.
         }
+        return (Long) boxed(column, long.class, row);
     }
 
     /** The value as a {@code double}. */

@@ -1,11 +1,13 @@
-package dev.sluice.client.column;
+package dev.sluice.client.mapping;
 
+import dev.sluice.client.column.Block;
+import dev.sluice.client.column.Column;
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Appends rows to a block, each whole or not at all. Not part of the API. */
+/** Appends rows to a block, each whole or not at all. */
 public abstract sealed class RowWriter {
     final Block block;
     final Column[] columns;

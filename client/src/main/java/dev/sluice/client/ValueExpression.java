@@ -1,19 +1,29 @@
-package dev.sluice.client.column;
+package dev.sluice.client;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.client.column.ArrayColumn;
+import dev.sluice.client.column.Column;
+import dev.sluice.client.column.DateTimeColumn;
+import dev.sluice.client.column.JsonColumn;
+import dev.sluice.client.column.LowCardinalityColumn;
+import dev.sluice.client.column.MapColumn;
+import dev.sluice.client.column.NullableColumn;
+import dev.sluice.client.column.TupleColumn;
+import dev.sluice.client.column.UnionColumn;
+import dev.sluice.client.column.ValueText;
 import dev.sluice.client.sql.Sql;
 import java.util.stream.IntStream;
 
 /**
  * Values as SQL expressions, for the types that a parameter cannot carry. The server guesses the type of a Variant or a
- * Dynamic from a parameter's text, so the string {@code 42} would arrive as a number. Not part of the API.
+ * Dynamic from a parameter's text, so the string {@code 42} would arrive as a number.
  */
-public final class ValueExpression {
+final class ValueExpression {
     private ValueExpression() {}
 
     /** Whether a value of the column's type needs an expression. */
-    public static boolean isNeeded(Column column) {
+    static boolean isNeeded(Column column) {
         return switch (column) {
             case NullableColumn nullable -> isNeeded(nullable.values());
             case ArrayColumn array -> isNeeded(array.elements());
@@ -23,7 +33,7 @@ public final class ValueExpression {
     }
 
     /** A constant expression with the value and the type of a row. All of its data is inside string literals. */
-    public static String of(Column column, int row) {
+    static String of(Column column, int row) {
         return cast(uncast(column, row), column.type());
     }
 
@@ -43,7 +53,7 @@ public final class ValueExpression {
             case TupleColumn tuple ->
                 tuple.elements().stream().map(element -> of(element, row)).collect(joining(", ", "tuple(", ")"));
             case UnionColumn union -> union.tag(row) == UnionColumn.NULL ? "NULL" : member(union, row);
-            case JsonColumn json -> Sql.string(JsonText.forServer(json, row));
+            case JsonColumn json -> ValueText.element(json, row);
             default -> parsed(column, row);
         };
     }

@@ -1,4 +1,4 @@
-package dev.sluice.client.column;
+package dev.sluice.client.mapping;
 
 import java.util.HashMap;
 import java.util.List;
