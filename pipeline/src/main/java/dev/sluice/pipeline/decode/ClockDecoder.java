@@ -3,6 +3,7 @@ package dev.sluice.pipeline.decode;
 import dev.sluice.client.column.TimeColumn;
 import dev.sluice.pipeline.decode.ColumnRule.Unit;
 import dev.sluice.pipeline.json.Scalar;
+import dev.sluice.pipeline.json.TimeCount;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -31,9 +32,19 @@ final class ClockDecoder extends ScalarDecoder {
 
     @Override
     void append(Scalar value) {
+        if (value.is(Scalar.Kind.TIME)) {
+            column.append(sinceMidnight(value.timeCount(), value.count()));
+            return;
+        }
         String text = value.toString();
         if (format != null && !(unit != null && value.is(Scalar.Kind.NUMBER))) column.append(formatted(text, format));
         else column.append(clock.reset(text).matches() ? matched() : count(value));
+    }
+
+    private Duration sinceMidnight(TimeCount counted, long count) {
+        if (counted.origin() != TimeCount.Origin.MIDNIGHT)
+            throw new IllegalArgumentException("has a date, which " + column.type() + " cannot hold");
+        return Duration.ofSeconds(counted.second(count), counted.nano(count));
     }
 
     private Duration matched() {

@@ -21,7 +21,7 @@ import dev.sluice.client.column.StringColumn;
 import dev.sluice.client.column.TimeColumn;
 import dev.sluice.client.column.TupleColumn;
 import dev.sluice.client.column.VariantColumn;
-import dev.sluice.pipeline.json.JsonScanner;
+import dev.sluice.pipeline.json.JsonCursor;
 
 /** Builds the decoder of a column from its type. A decoder is never given {@code null}; whoever calls it sees to that. */
 final class ColumnDecoders {
@@ -90,7 +90,7 @@ final class ColumnDecoders {
         };
     }
 
-    private void element(JsonScanner in, ValueDecoder decoder, Column column, String path) {
+    private void element(JsonCursor in, ValueDecoder decoder, Column column, String path) {
         context.countElement();
         if (in.peek() == 'n') {
             in.skipValue();

@@ -1,6 +1,6 @@
 package dev.sluice.pipeline.decode;
 
-import dev.sluice.pipeline.json.JsonScanner;
+import dev.sluice.pipeline.json.JsonCursor;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -81,7 +81,7 @@ final class DecodeContext {
     }
 
     /** Reads a value with no field left out, since another member of a Variant may have room for all. */
-    void readWhole(ValueDecoder decoder, JsonScanner in) {
+    void readWhole(ValueDecoder decoder, JsonCursor in) {
         trials++;
         try {
             decoder.read(in);

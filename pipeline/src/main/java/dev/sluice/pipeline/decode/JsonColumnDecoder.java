@@ -2,7 +2,7 @@ package dev.sluice.pipeline.decode;
 
 import dev.sluice.client.column.Column;
 import dev.sluice.client.column.JsonColumn;
-import dev.sluice.pipeline.json.JsonScanner;
+import dev.sluice.pipeline.json.JsonCursor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -28,14 +28,14 @@ final class JsonColumnDecoder implements ValueDecoder {
     }
 
     @Override
-    public void read(JsonScanner in) {
+    public void read(JsonCursor in) {
         if (in.peek() != '{') throw new IllegalArgumentException("expected an object");
         slots.begin();
         members(in, "");
         column.endRow();
     }
 
-    private void members(JsonScanner in, String prefix) {
+    private void members(JsonCursor in, String prefix) {
         for (boolean more = in.beginObject(); more; more = in.nextMember()) {
             String path = prefix + in.key();
             int index = column.typedIndex(path);

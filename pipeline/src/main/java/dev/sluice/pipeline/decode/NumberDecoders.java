@@ -33,12 +33,16 @@ final class NumberDecoders {
         @Override
         void append(Scalar value) {
             NumberText number = value.number();
-            if (number == null) appendFlag(value);
+            if (number == null) appendOther(value);
             else if (number.isUnsigned()) column.appendUnsigned(number.digits());
             else appendScaled(column, 0, number, value);
         }
 
-        private void appendFlag(Scalar value) {
+        private void appendOther(Scalar value) {
+            if (value.is(Kind.TIME)) {
+                column.appendLong(value.count());
+                return;
+            }
             String word = value.toString();
             if (!word.equals("true") && !word.equals("false")) throw notANumber(column);
             column.appendLong(word.equals("true") ? 1 : 0);
@@ -76,6 +80,11 @@ final class NumberDecoders {
     }
 
     private static void appendScaled(IntegerColumn column, int scale, NumberText number, Scalar value) {
+        if (value.isBinaryFloat() && value.binaryFloat() == Math.rint(value.binaryFloat())) {
+            // The shortest text of a large float ends in zeros that are not its digits.
+            column.append(new BigDecimal(value.binaryFloat()));
+            return;
+        }
         long stored = number.scaled(scale);
         if (stored != NumberText.INEXACT && column.holds(stored)) column.appendLong(stored);
         else column.append(new BigDecimal(value.toString()));
@@ -98,6 +107,12 @@ final class NumberDecoders {
 
         @Override
         void append(Scalar value) {
+            if (value.isBinaryFloat()) {
+                double given = value.binaryFloat();
+                column.appendDouble(
+                        Double.isFinite(given) ? inRange(single ? (float) given : given, given == 0) : given);
+                return;
+            }
             NumberText number = value.number();
             column.appendDouble(number != null ? finite(number, value) : special(value));
         }
@@ -113,8 +128,12 @@ final class NumberDecoders {
             double parsed = single
                     ? NumberInput.parseFloat(value.toString(), true)
                     : NumberInput.parseDouble(value.toString(), true);
+            return inRange(parsed, number.isZero());
+        }
+
+        private double inRange(double parsed, boolean zero) {
             boolean vanishes = column.width() == 2 ? Math.abs(parsed) < SMALLEST_BFLOAT16 : parsed == 0;
-            if (Double.isInfinite(parsed) || (vanishes && !number.isZero()))
+            if (Double.isInfinite(parsed) || (vanishes && !zero))
                 throw new IllegalArgumentException("out of range for " + column.type());
             return parsed;
         }

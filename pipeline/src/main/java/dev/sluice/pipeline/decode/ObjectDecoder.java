@@ -1,7 +1,7 @@
 package dev.sluice.pipeline.decode;
 
 import dev.sluice.client.mapping.Names;
-import dev.sluice.pipeline.json.JsonScanner;
+import dev.sluice.pipeline.json.JsonCursor;
 import dev.sluice.pipeline.json.Scalar;
 import dev.sluice.pipeline.json.Spelling;
 import dev.sluice.pipeline.json.TextIndex;
@@ -63,7 +63,7 @@ final class ObjectDecoder {
         lookup = new Names(names);
     }
 
-    void read(JsonScanner in) {
+    void read(JsonCursor in) {
         if (context.checksForExactNames()) {
             readPreferringExactNames(in);
             return;
@@ -82,7 +82,7 @@ final class ObjectDecoder {
         } while (field != null);
     }
 
-    private @Nullable Field after(Field previous, JsonScanner in) {
+    private @Nullable Field after(Field previous, JsonCursor in) {
         Field expected = previous.next;
         if (expected != null && expected.asLater != null && in.skipLead(expected.asLater)) return expected;
         int start = in.position();
@@ -93,7 +93,7 @@ final class ObjectDecoder {
         return field;
     }
 
-    private void readPreferringExactNames(JsonScanner in) {
+    private void readPreferringExactNames(JsonCursor in) {
         int start = in.position();
         exactlyNamed.clear();
         for (boolean more = in.beginObject(); more; more = in.nextMember()) {
@@ -108,7 +108,7 @@ final class ObjectDecoder {
         }
     }
 
-    private Field find(JsonScanner in) {
+    private Field find(JsonCursor in) {
         Scalar key = in.key();
         int known = seen.get(key);
         if (known != TextIndex.ABSENT) return fields.get(known);

@@ -3,7 +3,7 @@ package dev.sluice.pipeline.decode;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.client.column.Column;
-import dev.sluice.pipeline.json.JsonScanner;
+import dev.sluice.pipeline.json.JsonCursor;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +25,12 @@ final class RowLayout {
 
     ObjectDecoder build() {
         Map<Integer, String> paths = new LinkedHashMap<>();
-        for (int slot = 0; slot < slots.names().size(); slot++)
-            paths.put(slot, requireNonNullElse(rule(slot).path(), slots.names().get(slot)));
+        for (int slot = 0; slot < slots.names().size(); slot++) {
+            if (takesAField(slot))
+                paths.put(
+                        slot,
+                        requireNonNullElse(rule(slot).path(), slots.names().get(slot)));
+        }
         return level("", paths, false);
     }
 
@@ -50,7 +54,7 @@ final class RowLayout {
         below.forEach((name, inner) -> fields.merge(
                 name, new Branch(prefix + name, inner, covered || fields.containsKey(name)), RowLayout::both));
         return new ObjectDecoder(
-                fields, name -> covered ? JsonScanner::skipValue : context.unknownField(prefix + name), context);
+                fields, name -> covered ? JsonCursor::skipValue : context.unknownField(prefix + name), context);
     }
 
     /** A field that leads down to columns. */
@@ -65,12 +69,14 @@ final class RowLayout {
             this.path = path;
             this.covered = covered;
             object = level(path + ".", inner, covered);
-            List<Integer> group = nested.groups().get(path);
-            objects = group == null ? null : nestedObjects(path, group);
+            List<Integer> group = nested.groups().getOrDefault(path, List.of()).stream()
+                    .filter(RowLayout.this::takesAField)
+                    .toList();
+            objects = group.isEmpty() ? null : nestedObjects(path, group);
         }
 
         @Override
-        public void read(JsonScanner in) {
+        public void read(JsonCursor in) {
             // As with a column, this refusal is what makes the decoder look for an exact name.
             if (readFor == slots.object()) throw Slots.twoValues(path);
             readFor = slots.object();
@@ -117,6 +123,10 @@ final class RowLayout {
             in.rewind(start);
             second.read(in);
         };
+    }
+
+    private boolean takesAField(int slot) {
+        return rule(slot).part() == null;
     }
 
     private ColumnRule rule(int slot) {

@@ -1,7 +1,7 @@
 package dev.sluice.pipeline.decode;
 
 import dev.sluice.client.column.UnionColumn;
-import dev.sluice.pipeline.json.JsonScanner;
+import dev.sluice.pipeline.json.JsonCursor;
 import dev.sluice.pipeline.json.Scalar;
 import org.jspecify.annotations.Nullable;
 
@@ -25,19 +25,19 @@ final class SlotDecoder implements ValueDecoder {
     }
 
     @Override
-    public void read(JsonScanner in) {
+    public void read(JsonCursor in) {
         slots.claim(slot);
         int start = in.position();
         try {
             Scalar plain = scalar == null ? null : in.plainValue();
-            if (scalar != null && plain != null) scalar.append(plain);
+            if (scalar != null && plain != null) scalar.take(plain);
             else readAny(in);
         } catch (IllegalArgumentException e) {
             throw refusal(path, in, start, e);
         }
     }
 
-    private void readAny(JsonScanner in) {
+    private void readAny(JsonCursor in) {
         if (in.peek() != 'n') {
             value.read(in);
             return;
@@ -47,7 +47,7 @@ final class SlotDecoder implements ValueDecoder {
         else slots.leaveToDefault(slot);
     }
 
-    static BadMessageException refusal(String column, JsonScanner in, int valueStart, IllegalArgumentException cause) {
+    static BadMessageException refusal(String column, JsonCursor in, int valueStart, IllegalArgumentException cause) {
         return new BadMessageException(
                 "column " + column + ", value " + in.excerpt(valueStart) + ": " + cause.getMessage(), cause);
     }

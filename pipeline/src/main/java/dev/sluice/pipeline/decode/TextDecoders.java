@@ -20,6 +20,11 @@ final class TextDecoders {
         }
 
         @Override
+        boolean takesBytes() {
+            return true;
+        }
+
+        @Override
         void append(Scalar value) {
             column.appendBytes(value.bytes(), value.start(), value.length());
         }
@@ -30,6 +35,11 @@ final class TextDecoders {
 
         FixedText(FixedStringColumn column) {
             this.column = column;
+        }
+
+        @Override
+        boolean takesBytes() {
+            return true;
         }
 
         @Override
@@ -84,15 +94,30 @@ final class TextDecoders {
         private final LowCardinalityColumn column;
         private final ScalarDecoder entries;
         private final TextIndex seen = new TextIndex();
+        /** Whether the entries are the texts themselves. */
+        private final boolean text;
+
         private int generation;
 
         Dictionary(LowCardinalityColumn column, ScalarDecoder entries) {
             this.column = column;
             this.entries = entries;
+            text = entries.takesBytes();
+        }
+
+        @Override
+        boolean takesBytes() {
+            return text;
         }
 
         @Override
         void append(Scalar value) {
+            if (!text && (value.is(Scalar.Kind.TIME) || value.isBinaryFloat())) {
+                // Such a value is more than its text, so it cannot be looked up by that.
+                entries.append(value);
+                column.appendIndex(column.dictionary().size() - 1);
+                return;
+            }
             int index = generation == column.generation() ? seen.get(value) : TextIndex.ABSENT;
             column.appendIndex(index != TextIndex.ABSENT ? index : addEntry(value));
         }

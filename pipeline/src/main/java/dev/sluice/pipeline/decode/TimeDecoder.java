@@ -8,6 +8,7 @@ import dev.sluice.client.sql.Sql;
 import dev.sluice.pipeline.decode.ColumnRule.Unit;
 import dev.sluice.pipeline.json.NumberText;
 import dev.sluice.pipeline.json.Scalar;
+import dev.sluice.pipeline.json.TimeCount;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
@@ -70,13 +71,23 @@ abstract sealed class TimeDecoder extends ScalarDecoder {
 
     @Override
     final void append(Scalar value) {
-        if (format != null && !(unit != null && value.is(Scalar.Kind.NUMBER))) {
+        if (value.is(Scalar.Kind.TIME)) {
+            appendTime(value.timeCount(), value.count());
+        } else if (format != null && !(unit != null && value.is(Scalar.Kind.NUMBER))) {
             appendFormatted(value.toString(), format);
         } else if (!value.is(Scalar.Kind.NUMBER) && text.parse(value)) {
             append(text.localSecond(), text.nano(), text.offsetSeconds());
         } else {
             appendCount(value);
         }
+    }
+
+    private void appendTime(TimeCount counted, long count) {
+        if (counted.origin() == TimeCount.Origin.MIDNIGHT) throw new IllegalArgumentException("has no date");
+        append(
+                counted.second(count),
+                counted.nano(count),
+                counted.origin() == TimeCount.Origin.EPOCH ? 0 : TimeText.NO_OFFSET);
     }
 
     private void appendCount(Scalar value) {

@@ -1,7 +1,7 @@
 package dev.sluice.pipeline.decode;
 
 import dev.sluice.client.column.Column;
-import dev.sluice.pipeline.json.JsonScanner;
+import dev.sluice.pipeline.json.JsonCursor;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,7 +42,7 @@ final class TupleDecoder implements ValueDecoder {
     }
 
     @Override
-    public void read(JsonScanner in) {
+    public void read(JsonCursor in) {
         slots.begin();
         if (in.peek() == '{' && byName != null) byName.read(in);
         else if (in.peek() == '[') readInOrder(in);
@@ -51,7 +51,7 @@ final class TupleDecoder implements ValueDecoder {
         slots.end();
     }
 
-    private void readInOrder(JsonScanner in) {
+    private void readInOrder(JsonCursor in) {
         int count = 0;
         boolean more = in.beginArray();
         for (; more && count < elements.size(); more = in.nextElement())

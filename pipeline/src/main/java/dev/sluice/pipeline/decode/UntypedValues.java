@@ -1,7 +1,7 @@
 package dev.sluice.pipeline.decode;
 
 import dev.sluice.client.mapping.JsonNumbers;
-import dev.sluice.pipeline.json.JsonScanner;
+import dev.sluice.pipeline.json.JsonCursor;
 import dev.sluice.pipeline.json.NumberText;
 import dev.sluice.pipeline.json.Scalar;
 import java.util.ArrayList;
@@ -25,12 +25,12 @@ final class UntypedValues {
     }
 
     @Nullable
-    Object read(JsonScanner in) {
+    Object read(JsonCursor in) {
         bytes = 0;
         return value(in, 0);
     }
 
-    private @Nullable Object value(JsonScanner in, int pathLength) {
+    private @Nullable Object value(JsonCursor in, int pathLength) {
         context.countElement();
         bytes += BYTES_PER_PART + 2L * pathLength;
         if (bytes > MAX_BYTES) throw new IllegalArgumentException("the value takes over 64 MiB in memory");
@@ -42,7 +42,7 @@ final class UntypedValues {
         return elements;
     }
 
-    private Map<String, @Nullable Object> object(JsonScanner in, int pathLength) {
+    private Map<String, @Nullable Object> object(JsonCursor in, int pathLength) {
         Map<String, @Nullable Object> members = new LinkedHashMap<>();
         for (boolean more = in.beginObject(); more; more = in.nextMember()) {
             String key = in.key().toString();
@@ -58,11 +58,12 @@ final class UntypedValues {
             case TRUE -> true;
             case FALSE -> false;
             case NUMBER -> number(value);
-            case STRING, COMPOUND -> value.toString();
+            case STRING, COMPOUND, BYTES, TIME -> value.text();
         };
     }
 
     private static Number number(Scalar value) {
+        if (value.isBinaryFloat()) return value.binaryFloat();
         NumberText number = value.number();
         String text = value.toString();
         boolean special = number == null && (text.equals("NaN") || text.endsWith("Infinity"));

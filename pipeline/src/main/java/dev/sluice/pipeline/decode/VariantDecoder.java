@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.client.column.ArrayColumn;
 import dev.sluice.client.column.BoolColumn;
 import dev.sluice.client.column.Column;
+import dev.sluice.client.column.DateColumn;
 import dev.sluice.client.column.DateTimeColumn;
 import dev.sluice.client.column.DecimalColumn;
 import dev.sluice.client.column.EmptyColumn;
@@ -17,10 +18,11 @@ import dev.sluice.client.column.LowCardinalityColumn;
 import dev.sluice.client.column.MapColumn;
 import dev.sluice.client.column.NullableColumn;
 import dev.sluice.client.column.StringColumn;
+import dev.sluice.client.column.TimeColumn;
 import dev.sluice.client.column.TupleColumn;
 import dev.sluice.client.column.UnionColumn;
 import dev.sluice.client.column.VariantColumn;
-import dev.sluice.pipeline.json.JsonScanner;
+import dev.sluice.pipeline.json.JsonCursor;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
@@ -34,7 +36,8 @@ final class VariantDecoder implements ValueDecoder {
     private enum Leaf {
         TEXT,
         NUMBER,
-        FLAG
+        FLAG,
+        TIME
     }
 
     private static final int NATURAL = 0;
@@ -72,6 +75,10 @@ final class VariantDecoder implements ValueDecoder {
             case MapColumn map -> rank(map.values(), leaf);
             case ArrayColumn array -> rank(array.elements(), leaf);
             case TupleColumn tuple -> rank(tuple.elements().getFirst(), leaf);
+            case StringColumn unused when leaf == Leaf.TIME -> PARSING - 1;
+            case DateColumn unused when leaf == Leaf.TIME -> NATURAL;
+            case TimeColumn times when leaf == Leaf.TIME -> ROUNDING + 9 - times.precision();
+            case DateTimeColumn times when leaf == Leaf.TIME -> ROUNDING + 9 - times.precision();
             case StringColumn unused -> leaf == Leaf.TEXT ? NATURAL : LAST_RESORT;
             case FixedStringColumn unused -> leaf == Leaf.TEXT ? PARSING : LAST_RESORT + 1;
             case EnumColumn unused -> leaf == Leaf.TEXT ? ROUNDING : PARSING;
@@ -87,7 +94,7 @@ final class VariantDecoder implements ValueDecoder {
     }
 
     @Override
-    public void read(JsonScanner in) {
+    public void read(JsonCursor in) {
         int first = in.peek();
         int start = in.position();
         int depth = in.depth();
@@ -111,17 +118,18 @@ final class VariantDecoder implements ValueDecoder {
                 || member instanceof EmptyColumn;
     }
 
-    private static Leaf leaf(JsonScanner in) {
+    private static Leaf leaf(JsonCursor in) {
         while (true) {
             int next = in.peek();
             if (next == '"') return Leaf.TEXT;
+            if (next == JsonCursor.TIME) return Leaf.TIME;
             if (next == 't' || next == 'f') return Leaf.FLAG;
             if (next == '{' && in.beginObject()) in.key();
             else if (next != '[' || !in.beginArray()) return Leaf.NUMBER;
         }
     }
 
-    private boolean tryMember(int tag, JsonScanner in) {
+    private boolean tryMember(int tag, JsonCursor in) {
         Column member = column.member(tag);
         int before = member.size();
         try {

@@ -11,9 +11,10 @@ import org.jspecify.annotations.Nullable;
  * Reads JSON in place, as its caller directs. It takes RFC 8259 in UTF-8, and also the {@code NaN} and {@code Infinity}
  * that Python writes. Anything else is a {@link MalformedJsonException}, in skipped values too.
  */
-public final class JsonScanner {
-    public static final int END = -1;
+public final class JsonScanner implements JsonCursor {
     static final int MAX_DEPTH = 200;
+    static final String TOO_DEEP = "the message is nested over " + MAX_DEPTH + " deep";
+    static final int EXCERPT_LENGTH = 100;
     private static final int MAX_SPELLING_BYTES = 256;
 
     private final Scalar scalar = new Scalar();
@@ -33,31 +34,38 @@ public final class JsonScanner {
         depth = 0;
     }
 
-    /** The next byte that is not white space, or {@link #END}. */
+    @Override
     public int peek() {
         if (at < end && bytes[at] > ' ') return bytes[at];
         while (at < end && isSpace(bytes[at])) at++;
         return at < end ? bytes[at] & 0xff : END;
     }
 
+    @Override
     public int position() {
         return at;
     }
 
-    /** Goes back to an earlier position at the same depth. */
+    @Override
     public void rewind(int position) {
         at = position;
     }
 
-    /** How many objects and arrays are open. */
+    @Override
     public int depth() {
         return depth;
     }
 
-    /** Goes back to an earlier position, from any depth. */
+    @Override
     public void rewind(int position, int earlierDepth) {
         at = position;
         depth = earlierDepth;
+    }
+
+    /** Skips the mark that some writers put before UTF-8, if it comes next. */
+    public void skipByteOrderMark() {
+        if (end - at >= 3 && bytes[at] == (byte) 0xef && bytes[at + 1] == (byte) 0xbb && bytes[at + 2] == (byte) 0xbf)
+            at += 3;
     }
 
     /** Skips {@code symbol} if it comes next. */
@@ -67,29 +75,29 @@ public final class JsonScanner {
         return true;
     }
 
-    /** Enters the object that comes next, and says whether it has a member. */
+    @Override
     public boolean beginObject() {
         return begin('}');
     }
 
-    /** After a member, says whether another follows; if not, leaves the object. */
+    @Override
     public boolean nextMember() {
         return skip(',') || leave('}');
     }
 
-    /** Enters the array that comes next, and says whether it has an element. */
+    @Override
     public boolean beginArray() {
         return begin(']');
     }
 
-    /** After an element, says whether another follows; if not, leaves the array. */
+    @Override
     public boolean nextElement() {
         return skip(',') || leave(']');
     }
 
     private boolean begin(char close) {
         at++;
-        if (++depth > MAX_DEPTH) throw new MalformedJsonException("the message is nested over " + MAX_DEPTH + " deep");
+        if (++depth > MAX_DEPTH) throw new MalformedJsonException(TOO_DEEP);
         return peek() != close || leave(close);
     }
 
@@ -99,7 +107,7 @@ public final class JsonScanner {
         return false;
     }
 
-    /** Reads a member's name and its colon. */
+    @Override
     public Scalar key() {
         if (peek() != '"') throw expected("a field name in double quotes");
         value();
@@ -107,20 +115,20 @@ public final class JsonScanner {
         return scalar;
     }
 
-    /** Skips to a member's value, if all from here up to it is spelled as {@code lead} is. */
+    @Override
     public boolean skipLead(Spelling lead) {
         if (!lead.isAt(bytes, at, end)) return false;
         at += lead.length();
         return true;
     }
 
-    /** How the bytes from {@code start} up to the next value were spelled; null if they are too many to be worth keeping. */
+    @Override
     public @Nullable Spelling spelling(int start) {
         peek();
         return at - start > MAX_SPELLING_BYTES ? null : new Spelling(Arrays.copyOfRange(bytes, start, at));
     }
 
-    /** Reads the next value if it is a number, or a string of ASCII without escapes. Otherwise it gives null and stays put. */
+    @Override
     public @Nullable Scalar plainValue() {
         byte[] text = bytes;
         int start = at;
@@ -137,7 +145,7 @@ public final class JsonScanner {
         return stop > start ? scalar : null;
     }
 
-    /** Reads any value. An object or an array comes as its text, without the white space between its parts. */
+    @Override
     public Scalar value() {
         int c = peek();
         if (plainValue() != null) return scalar;
@@ -147,6 +155,7 @@ public final class JsonScanner {
         return scalar;
     }
 
+    @Override
     public void skipValue() {
         int c = peek();
         if (c == '{') {
@@ -161,9 +170,9 @@ public final class JsonScanner {
         }
     }
 
-    /** The beginning of the value at {@code start}, for an error message. The scanner must be reset afterwards. */
+    @Override
     public String excerpt(int start) {
-        int maxBytes = 100;
+        int maxBytes = EXCERPT_LENGTH;
         at = start;
         depth = 0;
         peek();

@@ -24,6 +24,13 @@ public final class NumberText {
 
     NumberText() {}
 
+    void set(long unscaled, int scale) {
+        negative = unscaled < 0;
+        digits = negative ? -unscaled : unscaled;
+        small = true;
+        exponent = -scale;
+    }
+
     /** Reads as much as can be a number, and returns where that ends. It takes "+1", "007", ".5" and "5." too. */
     int scan(byte[] bytes, int start, int end) {
         byte sign = bytes[start];

@@ -27,6 +27,14 @@ public final class Spelling {
         return bytes.length;
     }
 
+    boolean isSameAs(Spelling other) {
+        return head == other.head
+                && tail == other.tail
+                && (tailMask >= 0
+                        ? tailMask == other.tailMask && headMask == other.headMask
+                        : Arrays.equals(bytes, other.bytes));
+    }
+
     boolean isAt(byte[] text, int at, int end) {
         if (bytes.length > end - at) return false;
         if (bytes.length > 16 || at > text.length - 16)

@@ -66,18 +66,9 @@ final class StringDecoder {
     }
 
     private int sequenceLength(byte[] bytes, int at, int end) {
-        int length = Integer.numberOfLeadingZeros(~bytes[at] << 24);
-        boolean valid = length >= 2 && length <= 4 && length <= end - at;
-        int codePoint = bytes[at] & (0xff >> length);
-        for (int i = 1; valid && i < length; i++) {
-            valid = (bytes[at + i] & 0xc0) == 0x80;
-            codePoint = codePoint << 6 | (bytes[at + i] & 0x3f);
-        }
-        if (valid
-                && utf8Length(codePoint) == length
-                && Character.isValidCodePoint(codePoint)
-                && !isSurrogate(codePoint)) return length;
-        throw errors.expectedAt(at, "text in UTF-8");
+        int length = Utf8.sequenceLength(bytes, at, end);
+        if (length == 0) throw errors.expectedAt(at, "text in UTF-8");
+        return length;
     }
 
     private int escape(byte[] bytes, int at, int end) {
@@ -101,19 +92,10 @@ final class StringDecoder {
     }
 
     private static int putUtf8(int codePoint, byte[] text, int at) {
-        int length = utf8Length(codePoint);
+        int length = Utf8.length(codePoint);
         int lead = length == 1 ? 0 : 0xff00 >> length;
         text[at] = (byte) (lead | codePoint >> (6 * (length - 1)));
         for (int i = 1; i < length; i++) text[at + i] = (byte) (0x80 | (codePoint >> (6 * (length - 1 - i)) & 0x3f));
         return at + length;
-    }
-
-    private static int utf8Length(int codePoint) {
-        if (codePoint < 0x800) return codePoint < 0x80 ? 1 : 2;
-        return codePoint < 0x10000 ? 3 : 4;
-    }
-
-    private static boolean isSurrogate(int codePoint) {
-        return codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE;
     }
 }

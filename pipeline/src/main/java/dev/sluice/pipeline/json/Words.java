@@ -31,6 +31,10 @@ final class Words {
         return (difference - ONES) & ~difference & HIGH_BITS;
     }
 
+    static boolean isAscii(long word) {
+        return (word & HIGH_BITS) == 0;
+    }
+
     static long controlOrNotAscii(long word) {
         return ((word - ONES * ' ') | word) & HIGH_BITS;
     }

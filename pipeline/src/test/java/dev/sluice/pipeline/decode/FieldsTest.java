@@ -60,7 +60,7 @@ class FieldsTest {
             id Int8                          | {"_id":1,"id":"x"}          | column id, value "x"
             p.a Int8                         | {"p":{"a":1},"p.a":2}       | two values for p.a
             p.a Int8                         | {"p":5}                     | the field p should be an object, but is 5
-            a Int8                           | ``                          | expected an object at byte 1
+            a Int8                           | ``                          | the message is empty
             a Int8                           | [1]                         | expected an object at byte 2
             a Int8                           | {"a":1} x                   | expected an object at byte 9
             a Int8                           | [{"a":1}] x                 | expected the end of the message

@@ -14,12 +14,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A decoder and its rows, with no server. */
-final class TestRows {
-    final Rows rows;
-    final Decoding.Decoder decoder;
+public final class TestRows {
+    public final Rows rows;
+    public final Decoding.Decoder decoder;
 
     /** {@code columns} is as in {@code a Int8; b String DEFAULT}. The server's zone is Tokyo's. */
-    TestRows(String columns, Decoding decoding) {
+    public TestRows(String columns, Decoding decoding) {
         List<TableColumn> definitions =
                 Stream.of(columns.split("; ", -1)).map(TestRows::column).toList();
         rows = new Rows(new Table(
@@ -35,7 +35,7 @@ final class TestRows {
         decoder = decoding.into(rows);
     }
 
-    TestRows(String columns) {
+    public TestRows(String columns) {
         this(columns, Decoding.json(Map.of(), false));
     }
 
@@ -46,14 +46,18 @@ final class TestRows {
     }
 
     /** The rows that the message adds, or else {@code refused: } and the reason. */
-    String add(String message) {
+    public String add(String message) {
         return add(message.getBytes(UTF_8));
     }
 
-    String add(byte[] message) {
+    public String add(byte[] message) {
+        return add(Message.of("test", 0, message));
+    }
+
+    public String add(Message message) {
         int before = rows.size();
         try {
-            decoder.decode(Message.of("test", 0, message));
+            decoder.decode(message);
         } catch (BadMessageException e) {
             rows.truncate(before);
             return "refused: " + e.getMessage();
