@@ -8,10 +8,9 @@ import dev.sluice.embedded.Engine;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.Consumer;
 
 /** The official client: registered beans in, and its binary reader, with reused buffers, out. */
-final class ClientV2Contender implements Contender {
+final class ClientV2Contender extends CursorContender<ClickHouseBinaryFormatReader> {
     /** The client generates a serializer for a public class with getters. */
     public static final class BetBean {
         private final Bet bet;
@@ -81,43 +80,30 @@ final class ClientV2Contender implements Contender {
     }
 
     @Override
-    public void readBets(String sql, Consumer<? super Bet> reader) throws Exception {
-        read(
-                sql,
-                row -> reader.accept(new Bet(
-                        row.getLong(1),
-                        row.getLong(2),
-                        row.getString(3),
-                        row.getString(4),
-                        row.getBigDecimal(5),
-                        row.getString(6),
-                        row.getString(7),
-                        row.getInstant(8))));
+    long getLong(ClickHouseBinaryFormatReader row, int column) {
+        return row.getLong(column);
     }
 
     @Override
-    public void readLines(String sql, Consumer<? super LogLine> reader) throws Exception {
-        read(sql, row -> reader.accept(new LogLine(row.getString(1), row.getString(2), row.getString(3))));
+    String getString(ClickHouseBinaryFormatReader row, int column) {
+        return row.getString(column);
     }
 
     @Override
-    public long sumColumn(String sql) throws Exception {
-        return sumRows(sql, 1);
+    BigDecimal getBigDecimal(ClickHouseBinaryFormatReader row, int column) {
+        return row.getBigDecimal(column);
     }
 
     @Override
-    public long sumRows(String sql, int columns) throws Exception {
-        long[] sum = {0};
-        read(sql, row -> {
-            for (int column = 1; column <= columns; column++) sum[0] += row.getLong(column);
-        });
-        return sum[0];
+    Instant getInstant(ClickHouseBinaryFormatReader row, int column) {
+        return row.getInstant(column);
     }
 
-    private void read(String sql, Consumer<ClickHouseBinaryFormatReader> reader) throws Exception {
+    @Override
+    void read(String sql, RowReader<ClickHouseBinaryFormatReader> reader) throws Exception {
         try (QueryResponse response = client.query(sql).get()) {
             ClickHouseBinaryFormatReader rows = client.newBinaryFormatReader(response);
-            while (rows.next() != null) reader.accept(rows);
+            while (rows.next() != null) reader.read(rows);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.sluice.bench.client;
 
 import dev.sluice.embedded.Engine;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.PreparedStatement;
@@ -8,15 +9,19 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.function.Consumer;
 
 /** A JDBC driver on one connection: batches of a prepared statement, and getters by index. */
-record JdbcContender(String name, Connection connection) implements Contender {
-    private interface RowReader {
-        void read(ResultSet row) throws SQLException;
+final class JdbcContender extends CursorContender<ResultSet> {
+    private final String name;
+    private final Connection connection;
+
+    private JdbcContender(String name, Connection connection) {
+        this.name = name;
+        this.connection = connection;
     }
 
     static JdbcContender official(Engine engine) throws SQLException {
@@ -47,6 +52,11 @@ record JdbcContender(String name, Connection connection) implements Contender {
     }
 
     @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
     public Task inserting(String table, List<Bet> bets) {
         return () -> {
             try (PreparedStatement insert =
@@ -68,40 +78,27 @@ record JdbcContender(String name, Connection connection) implements Contender {
     }
 
     @Override
-    public void readBets(String sql, Consumer<? super Bet> reader) throws SQLException {
-        read(
-                sql,
-                row -> reader.accept(new Bet(
-                        row.getLong(1),
-                        row.getLong(2),
-                        row.getString(3),
-                        row.getString(4),
-                        row.getBigDecimal(5),
-                        row.getString(6),
-                        row.getString(7),
-                        row.getTimestamp(8).toInstant())));
+    long getLong(ResultSet row, int column) throws SQLException {
+        return row.getLong(column);
     }
 
     @Override
-    public void readLines(String sql, Consumer<? super LogLine> reader) throws SQLException {
-        read(sql, row -> reader.accept(new LogLine(row.getString(1), row.getString(2), row.getString(3))));
+    String getString(ResultSet row, int column) throws SQLException {
+        return row.getString(column);
     }
 
     @Override
-    public long sumColumn(String sql) throws SQLException {
-        return sumRows(sql, 1);
+    BigDecimal getBigDecimal(ResultSet row, int column) throws SQLException {
+        return row.getBigDecimal(column);
     }
 
     @Override
-    public long sumRows(String sql, int columns) throws SQLException {
-        long[] sum = {0};
-        read(sql, row -> {
-            for (int column = 1; column <= columns; column++) sum[0] += row.getLong(column);
-        });
-        return sum[0];
+    Instant getInstant(ResultSet row, int column) throws SQLException {
+        return row.getTimestamp(column).toInstant();
     }
 
-    private void read(String sql, RowReader reader) throws SQLException {
+    @Override
+    void read(String sql, RowReader<ResultSet> reader) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(sql)) {
             while (rows.next()) reader.read(rows);
