@@ -6,13 +6,19 @@ import dev.sluice.client.ConnectionException.Kind;
 import dev.sluice.client.wire.MalformedDataException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.UnknownHostException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Transport implements AutoCloseable {
     private final Endpoint endpoint;
     private final SocketChannel channel;
+    private final FutureTask<InetAddress> address;
     private final Watchdog watchdog;
     private InputStream input = InputStream.nullInputStream();
     private OutputStream output = OutputStream.nullOutputStream();
@@ -29,7 +36,12 @@ final class Transport implements AutoCloseable {
     private volatile @Nullable Duration expiredAfter;
 
     Transport(Endpoint endpoint, Duration silenceLimit) {
+        this(endpoint, silenceLimit, () -> InetAddress.getByName(endpoint.host()));
+    }
+
+    Transport(Endpoint endpoint, Duration silenceLimit, Callable<InetAddress> resolver) {
         this.endpoint = endpoint;
+        address = new FutureTask<>(resolver);
         try {
             channel = SocketChannel.open();
         } catch (IOException e) {
@@ -42,12 +54,27 @@ final class Transport implements AutoCloseable {
         Socket tcp = channel.socket();
         tcp.setTcpNoDelay(true);
         tcp.setKeepAlive(true);
-        tcp.connect(new InetSocketAddress(endpoint.host(), endpoint.port()));
+        tcp.connect(new InetSocketAddress(lookUp(), endpoint.port()));
         connected = true;
         Socket stream = tls == null ? tcp : tls.handshake(tcp, endpoint);
         input = watchdog.watch(tls == null ? tcp.getInputStream() : new TlsInput(stream, tcp));
         output = watchdog.watch(stream.getOutputStream());
         watchdog.start();
+    }
+
+    /** The JDK's look-up holds its thread, even a carrier, and heeds no interrupt, so it gets a thread of its own. */
+    private InetAddress lookUp() throws IOException {
+        Thread.ofPlatform().daemon().name("clickhouse-lookup").start(address);
+        try {
+            return address.get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
+        } catch (CancellationException e) {
+            throw new ClosedChannelException();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        }
     }
 
     InputStream input() {
@@ -109,6 +136,7 @@ final class Transport implements AutoCloseable {
         } catch (IOException ignored) {
             // The socket is gone either way.
         }
+        address.cancel(false);
         watchdog.stop();
     }
 }
