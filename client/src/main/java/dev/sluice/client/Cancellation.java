@@ -14,13 +14,18 @@ import org.jspecify.annotations.Nullable;
 final class Cancellation {
     private final ReentrantLock lock = new ReentrantLock();
     private final @Nullable Duration timeout;
-    private final long startNanos = System.nanoTime();
+    private final long startNanos;
     private volatile @Nullable Kind reason;
     private @Nullable Runnable stop;
     private @Nullable Alarm alarm;
 
     Cancellation(@Nullable Duration timeout) {
+        this(timeout, System.nanoTime());
+    }
+
+    Cancellation(@Nullable Duration timeout, long startNanos) {
         this.timeout = timeout;
+        this.startNanos = startNanos;
     }
 
     void cancel() {
@@ -49,7 +54,7 @@ final class Cancellation {
         }
     }
 
-    /** Starts to watch the time-out, which counts from this object's creation. */
+    /** Starts to watch the time-out, which counts from the start. */
     void arm() {
         if (timeout == null) return;
         // Stopping may write to a socket, which the alarm's own thread must not wait for.

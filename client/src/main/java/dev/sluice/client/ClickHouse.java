@@ -47,7 +47,12 @@ public final class ClickHouse implements Queries, AutoCloseable {
 
     @Override
     public Query query(String sql) {
-        return new Query(pool, sql);
+        return new Query(pool, new StatementText(sql));
+    }
+
+    @Override
+    public InsertInto into(String table) {
+        return new InsertInto(pool, table);
     }
 
     /** Takes one connection from the pool until the session is closed. */

@@ -23,6 +23,7 @@ final class Connection implements AutoCloseable {
     private final Transport transport;
     private final PacketWriter writer;
     private final PacketReader reader;
+    private final ServerVersion version;
     private final long openedAtNanos = System.nanoTime();
     private String queryId = "";
     /** The reply that has not ended yet. */
@@ -66,7 +67,7 @@ final class Connection implements AutoCloseable {
         writer = new PacketWriter(transport.output(), options.compression());
         reader = new PacketReader(transport.input(), options.compression() != null);
         writer.hello(options.database(), login);
-        reader.hello();
+        version = reader.hello();
         writer.helloAddendum();
     }
 
@@ -77,7 +78,7 @@ final class Connection implements AutoCloseable {
         reply = into;
         changed |= request.text().changesSession();
         try {
-            writer.query(request);
+            writer.query(request, version);
         } catch (IOException e) {
             throw transport.fail(e, true);
         }
@@ -97,13 +98,13 @@ final class Connection implements AutoCloseable {
         }
     }
 
-    /** Sends a block of an insert. */
-    void send(Block block) {
+    /** Sends a block of an insert, which may be empty if it is the last. */
+    void send(Block block, boolean last) {
         try {
             // The server answers each block, and stops reading once those answers fill the socket.
             while (reply != null && reader.hasBytes()) receive(reply, Block.EMPTY);
             if (reply == null) throw new MalformedDataException("the insert ended before its rows were sent");
-            writer.data(block);
+            writer.rows(block, last);
             reply.countSent(block);
         } catch (IOException e) {
             throw transport.fail(e, true);

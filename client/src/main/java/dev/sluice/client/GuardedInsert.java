@@ -21,6 +21,7 @@ final class GuardedInsert implements AutoCloseable {
 
     private final InsertTarget target;
     private final Instant started = Instant.now();
+    private final long startNanos;
     private final Insert insert;
     private String queryId = UUID.randomUUID().toString();
     private int reopened;
@@ -28,14 +29,20 @@ final class GuardedInsert implements AutoCloseable {
     private boolean finished;
 
     GuardedInsert(InsertTarget target, List<String> columns) {
-        this.target = target;
-        insert = open(columns);
+        this(target, target.statement(columns), System.nanoTime());
     }
 
-    private Insert open(List<String> columns) {
+    /** The target's time-out counts from {@code startNanos}. */
+    GuardedInsert(InsertTarget target, StatementText statement, long startNanos) {
+        this.target = target;
+        this.startNanos = startNanos;
+        insert = open(statement);
+    }
+
+    private Insert open(StatementText statement) {
         while (true) {
             try {
-                return target.statement(columns, queryId).openInsert();
+                return target.open(statement, queryId, startNanos);
             } catch (ServerException e) {
                 // The id is ours alone, so this is a try whose connection broke, and which the server still holds open.
                 if (e.code() != Evidence.QUERY_ID_RUNNING || ++reopened > MAX_REOPENINGS) throw e;
@@ -45,11 +52,15 @@ final class GuardedInsert implements AutoCloseable {
     }
 
     private boolean canReconnect() {
-        return target.db() instanceof ClickHouse && !Thread.currentThread().isInterrupted();
+        return target.lender() instanceof Pool && !Thread.currentThread().isInterrupted();
     }
 
     Block sample() {
         return insert.sample();
+    }
+
+    String tableColumns() {
+        return insert.tableColumns();
     }
 
     /** Whether any row may have reached the server. */
@@ -59,9 +70,13 @@ final class GuardedInsert implements AutoCloseable {
 
     /** Sends a block that is not the last. The caller passes any failure through {@link #failureAfterSending}. */
     void send(Block block) {
+        count(block);
+        insert.send(block);
+    }
+
+    private void count(Block block) {
         insert.check(block);
         rowsSent += block.rows();
-        insert.send(block);
     }
 
     /** Sends the last block, which may be empty, and returns once all rows are stored. */
@@ -69,9 +84,9 @@ final class GuardedInsert implements AutoCloseable {
         // The log would not show whether the server got all of several blocks, or stored the rows that it queued.
         boolean provable = !hasSent() && !target.isAsync();
         try {
-            send(last);
+            count(last);
             finished = true;
-            insert.finish();
+            insert.finishWith(last);
         } catch (ConnectionException | ProtocolException e) {
             insert.close();
             if (!(provable && hasSent() && canReconnect() && isLoggedAsFinished(e))) throw failure(e);
@@ -94,10 +109,14 @@ final class GuardedInsert implements AutoCloseable {
     }
 
     private boolean isLoggedAsFinished(ClickHouseException cause) {
+        long askedNanos = System.nanoTime();
         Duration timeout = target.timeout();
-        Duration patience = timeout != null && timeout.compareTo(LONGEST_INQUIRY) < 0 ? timeout : LONGEST_INQUIRY;
-        long deadline = System.nanoTime() + patience.toNanos();
-        var evidence = new Evidence(sql -> target.db().query(sql).timeout(patience));
+        Duration left = timeout == null ? LONGEST_INQUIRY : timeout.minusNanos(askedNanos - startNanos);
+        if (!left.isPositive()) return false;
+        Duration patience = left.compareTo(LONGEST_INQUIRY) < 0 ? left : LONGEST_INQUIRY;
+        long deadline = askedNanos + patience.toNanos();
+        var evidence =
+                new Evidence(sql -> new Query(target.lender(), new StatementText(sql)).timeout(patience, askedNanos));
         try {
             while (evidence.isRunning(queryId)) {
                 if (System.nanoTime() - deadline > 0 || !canReconnect()) return false;

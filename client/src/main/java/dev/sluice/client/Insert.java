@@ -22,6 +22,11 @@ public final class Insert implements AutoCloseable {
         return sample;
     }
 
+    /** The server's description of all the table's columns, or nothing if it sent none. */
+    String tableColumns() {
+        return exchange.reply().tableColumns();
+    }
+
     /**
      * Sends rows.
      *
@@ -30,12 +35,12 @@ public final class Insert implements AutoCloseable {
      */
     public void send(Block block) {
         check(block);
-        if (block.rows() > 0) step(connection -> connection.send(block));
+        if (block.rows() > 0) step(connection -> connection.send(block, false));
     }
 
     /** Refuses a block before any of it is sent. */
     void check(Block block) {
-        if (!block.structure().equals(sample.structure())) {
+        if (!block.hasStructureOf(sample)) {
             throw new IllegalArgumentException(
                     "the insert takes (" + sample.structure() + "), not (" + block.structure() + ")");
         }
@@ -49,8 +54,13 @@ public final class Insert implements AutoCloseable {
 
     /** Ends the insert, and returns once the server has stored it. */
     public void finish() {
+        finishWith(Block.EMPTY);
+    }
+
+    /** Ends the insert with a block that has been checked. */
+    void finishWith(Block last) {
         step(connection -> {
-            connection.send(Block.EMPTY);
+            connection.send(last, true);
             while (connection.nextBlock(Block.EMPTY) != null) {}
         });
         exchange.close();

@@ -23,8 +23,8 @@ public final class InsertInto {
     private final InsertTarget target;
     private final List<String> columns;
 
-    InsertInto(Queries db, TableName table) {
-        this(new InsertTarget(db, table, Map.of(), null), List.of());
+    InsertInto(Lender lender, String table) {
+        this(new InsertTarget(lender, TableName.parse(table), Map.of(), null), List.of());
     }
 
     private InsertInto(InsertTarget target, List<String> columns) {
@@ -51,7 +51,7 @@ public final class InsertInto {
         return with(Map.of(name, value), target.timeout());
     }
 
-    /** Limits the time from opening an insert to the server's confirmation. */
+    /** Limits the time of each insert as a whole, with its retries and any inquiry after a lost reply. */
     public InsertInto timeout(Duration limit) {
         if (!limit.isPositive()) throw new IllegalArgumentException("a time-out must be positive, not " + limit);
         return with(Map.of(), limit);
@@ -70,7 +70,8 @@ public final class InsertInto {
     private InsertInto with(Map<String, Object> changed, @Nullable Duration timeout) {
         Map<String, Object> settings = new HashMap<>(target.settings());
         settings.putAll(changed);
-        return new InsertInto(new InsertTarget(target.db(), target.table(), Map.copyOf(settings), timeout), columns);
+        return new InsertInto(
+                new InsertTarget(target.lender(), target.table(), Map.copyOf(settings), timeout), columns);
     }
 
     /**

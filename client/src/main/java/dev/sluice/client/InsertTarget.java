@@ -10,35 +10,43 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A table, and the caller's options for inserts into it. */
+/** A table, and the caller's options for inserts into it. Each statement of an insert is timed from the insert's start. */
 record InsertTarget(
-        Queries db,
+        Lender lender,
         TableName table,
         Map<String, Object> settings,
         @Nullable Duration timeout) {
     private record Described(String name) {}
 
-    List<String> columnNames() {
-        return query("DESCRIBE TABLE " + table.sql()).list(Described.class).stream()
+    List<String> columnNames(long startNanos) {
+        return query(new StatementText("DESCRIBE TABLE " + table.sql()), startNanos).list(Described.class).stream()
                 .map(Described::name)
                 .toList();
     }
 
-    /** The statement of one try, whose id is its token too. With no columns named, it takes all. */
-    Query statement(List<String> columns, String id) {
+    /** The statement that takes these columns, or all if none is named. */
+    StatementText statement(List<String> columns) {
         String listed =
                 columns.isEmpty() ? "" : columns.stream().map(Sql::identifier).collect(joining(", ", " (", ")"));
-        return query("INSERT INTO " + table.sql() + listed + " VALUES")
+        return new StatementText("INSERT INTO " + table.sql() + listed + " VALUES");
+    }
+
+    /** Opens one try, whose id is its token too. */
+    Insert open(StatementText statement, String id, long startNanos) {
+        return query(statement, startNanos)
+                .quiet()
                 .id(id)
                 .settings(InsertSettings.of(id))
-                .settings(settings);
+                .settings(settings)
+                .openInsert();
     }
 
     boolean isAsync() {
         return settings.containsKey("async_insert");
     }
 
-    private Query query(String sql) {
-        return timeout == null ? db.query(sql) : db.query(sql).timeout(timeout);
+    private Query query(StatementText text, long startNanos) {
+        var query = new Query(lender, text);
+        return timeout == null ? query : query.timeout(timeout, startNanos);
     }
 }

@@ -12,4 +12,6 @@ interface Lender {
     void giveBack(Connection connection);
 
     Retries retries();
+
+    RecordStatements recordStatements();
 }

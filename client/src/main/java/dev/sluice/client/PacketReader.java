@@ -49,7 +49,7 @@ final class PacketReader {
     }
 
     /** Reads the answer to the client's Hello. */
-    void hello() throws IOException {
+    ServerVersion hello() throws IOException {
         long type = in.readVarUInt();
         if (type == EXCEPTION) {
             Failure failure = failure();
@@ -59,7 +59,7 @@ final class PacketReader {
             throw new MalformedDataException("this port speaks HTTP; the native protocol is usually on 9000");
         if (type != HELLO) throw new MalformedDataException("this port does not speak ClickHouse's native protocol");
         in.readString(); // The product's name.
-        String version = in.readVarUInt() + "." + in.readVarUInt();
+        var version = new ServerVersion(in.readVarUInt(), in.readVarUInt());
         if (in.readVarUInt() < PacketWriter.REVISION)
             throw new MalformedDataException("version " + version + " is too old");
         try {
@@ -69,6 +69,7 @@ final class PacketReader {
         }
         in.readString(); // The display name and the patch version.
         in.readVarUInt();
+        return version;
     }
 
     /** Reads a packet. A block of rows goes into the columns of {@code previous}. */
@@ -108,7 +109,10 @@ final class PacketReader {
                     return new Reply.ProfileEvents(Telemetry.profileEvents(block(in, Block.EMPTY)));
                 Telemetry.skip(in);
             }
-            case TABLE_COLUMNS -> in.skipStrings(2);
+            case TABLE_COLUMNS -> {
+                in.skipStrings(1); // A temporary table's name.
+                return new Reply.TableColumns(in.readString());
+            }
             default -> throw new MalformedDataException("unknown packet type " + type);
         }
         return Signal.OTHER;

@@ -31,11 +31,19 @@ final class PacketWriter {
     private final WireOutput out;
     private final WireOutput blocks;
     private final boolean compressed;
+    /** The empty block, which ends every query and every insert. */
+    private final byte[] endOfBlocks;
+    /** The part that is the same in every query. */
+    private final byte[] clientInfo;
 
-    PacketWriter(OutputStream stream, @Nullable FrameCodec compression) {
+    PacketWriter(OutputStream stream, @Nullable FrameCodec compression) throws IOException {
         out = new WireOutput(stream);
         blocks = compression == null ? out : new WireOutput(new FrameOutput(out, compression));
         compressed = compression != null;
+        block("", Block.EMPTY);
+        endOfBlocks = out.takeBuffered();
+        clientInfo();
+        clientInfo = out.takeBuffered();
     }
 
     void hello(String database, Login login) throws IOException {
@@ -62,10 +70,12 @@ final class PacketWriter {
         out.flush();
     }
 
-    void query(Request request) throws IOException {
+    void query(Request request, ServerVersion server) throws IOException {
         out.writeVarUInt(QUERY);
         out.writeString(request.id());
-        clientInfo(request.trace());
+        out.write(clientInfo, 0, clientInfo.length);
+        restOfClientInfo(request.trace());
+        if (request.quiet() && server.canOmitProfileEvents()) namedValue("send_profile_events", "0", IMPORTANT);
         namedValues(request.settings(), IMPORTANT);
         out.writeString(""); // The secret between servers.
         out.writeVarUInt(STAGE_COMPLETE);
@@ -73,11 +83,13 @@ final class PacketWriter {
         out.writeString(request.text().sql());
         namedValues(request.parameters(), CUSTOM);
         for (var table : request.tables().entrySet()) block(table.getKey(), table.getValue());
-        data(Block.EMPTY);
+        rows(Block.EMPTY, true);
     }
 
-    void data(Block block) throws IOException {
-        block("", block);
+    /** The last block and the end go in one write, which wakes the server once. */
+    void rows(Block block, boolean last) throws IOException {
+        if (block.rows() > 0) block("", block);
+        if (last) out.write(endOfBlocks, 0, endOfBlocks.length);
         out.flush();
     }
 
@@ -88,7 +100,7 @@ final class PacketWriter {
         if (compressed) blocks.flush();
     }
 
-    private void clientInfo(@Nullable TraceContext trace) throws IOException {
+    private void clientInfo() throws IOException {
         out.writeByte(1); // An initial query.
         out.writeString(""); // Its user, id, address and start time are the server's to fill.
         out.writeString("");
@@ -101,6 +113,9 @@ final class PacketWriter {
         out.writeString(""); // The quota key.
         out.writeVarUInt(0); // The depth of a distributed query.
         out.writeVarUInt(0); // The patch version.
+    }
+
+    private void restOfClientInfo(@Nullable TraceContext trace) throws IOException {
         out.writeByte(trace == null ? 0 : 1);
         if (trace != null) {
             out.writeInt64(trace.traceIdHigh());
@@ -120,11 +135,13 @@ final class PacketWriter {
     }
 
     private void namedValues(Map<String, String> values, int flags) throws IOException {
-        for (var entry : values.entrySet()) {
-            out.writeString(entry.getKey());
-            out.writeVarUInt(flags);
-            out.writeString(flags == CUSTOM ? Sql.string(entry.getValue()) : entry.getValue());
-        }
+        for (var entry : values.entrySet()) namedValue(entry.getKey(), entry.getValue(), flags);
         out.writeString("");
+    }
+
+    private void namedValue(String name, String value, int flags) throws IOException {
+        out.writeString(name);
+        out.writeVarUInt(flags);
+        out.writeString(flags == CUSTOM ? Sql.string(value) : value);
     }
 }

@@ -22,6 +22,7 @@ final class Pool implements Lender, AutoCloseable {
     private final Retries retries;
     private final Hosts hosts;
     private final Slots slots;
+    private final RecordStatements recordStatements = new RecordStatements();
     private final Deque<Idle> idle = new ConcurrentLinkedDeque<>();
     private final AtomicLong opened = new AtomicLong();
     private final AtomicLong connectFailures = new AtomicLong();
@@ -70,6 +71,11 @@ final class Pool implements Lender, AutoCloseable {
     @Override
     public Retries retries() {
         return retries;
+    }
+
+    @Override
+    public RecordStatements recordStatements() {
+        return recordStatements;
     }
 
     PoolStats stats() {

@@ -1,6 +1,5 @@
 package dev.sluice.client;
 
-import dev.sluice.client.sql.TableName;
 import java.util.Collection;
 import java.util.stream.Stream;
 
@@ -15,9 +14,7 @@ public sealed interface Queries permits ClickHouse, Session {
     }
 
     /** Prepares inserts into {@code table} or {@code database.table}, with options. */
-    default InsertInto into(String table) {
-        return new InsertInto(this, TableName.parse(table));
-    }
+    InsertInto into(String table);
 
     /** Inserts rows in one block, as {@link InsertInto#insert(Collection)} does. */
     default void insert(String table, Collection<?> rows) {

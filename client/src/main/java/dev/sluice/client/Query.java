@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -26,13 +27,15 @@ public final class Query {
     private final Map<String, Block> tables = new LinkedHashMap<>();
     private @Nullable String id;
     private @Nullable Duration timeout;
+    private OptionalLong timedFromNanos = OptionalLong.empty();
+    private boolean quiet;
     private Listeners listeners = Listeners.NONE;
     private volatile @Nullable Cancellation running;
     private volatile boolean cancelled;
 
-    Query(Lender lender, String sql) {
+    Query(Lender lender, StatementText text) {
         this.lender = lender;
-        text = new StatementText(sql);
+        this.text = text;
     }
 
     /**
@@ -77,6 +80,18 @@ public final class Query {
     public Query timeout(Duration limit) {
         if (!limit.isPositive()) throw new IllegalArgumentException("a time-out must be positive, not " + limit);
         timeout = limit;
+        return this;
+    }
+
+    /** A time-out that began at {@code startNanos}, for one step of a longer job. */
+    Query timeout(Duration limit, long startNanos) {
+        timedFromNanos = OptionalLong.of(startNanos);
+        return timeout(limit);
+    }
+
+    /** Saves the packets of profile events, which are half of those that answer a small insert. */
+    Query quiet() {
+        quiet = true;
         return this;
     }
 
@@ -170,13 +185,19 @@ public final class Query {
 
     /** Sends the statement, and lets {@code opening} read the start of its reply. */
     private <T> T start(boolean repeatable, Function<Exchange, T> opening) {
-        var cancellation = new Cancellation(timeout);
+        var cancellation = new Cancellation(timeout, timedFromNanos.orElse(System.nanoTime()));
         running = cancellation;
         if (cancelled) cancellation.cancel();
         Retries retries = lender.retries();
         return retries.run(repeatable, cancellation, retry -> {
             var request = new Request(
-                    id != null ? id : QueryIds.next(), text, settings, parameters, tables, TraceContext.current());
+                    id != null ? id : QueryIds.next(),
+                    text,
+                    settings,
+                    parameters,
+                    tables,
+                    TraceContext.current(),
+                    quiet);
             // Where a retry can make up for a dead socket, the statement itself serves as the ping.
             boolean proven = !repeatable || retry > 0 || retries.limit() == 0;
             return opening.apply(Exchange.start(lender, proven, request, listeners, cancellation));

@@ -14,6 +14,8 @@ final class Reply {
     /** The work since the last such packet. */
     record Progress(Summary more) implements Note {}
 
+    record TableColumns(String description) implements Note {}
+
     record Totals(Block block) implements Note {}
 
     record Extremes(Block block) implements Note {}
@@ -27,6 +29,7 @@ final class Reply {
     private Summary summary = Summary.NONE;
     private @Nullable Block totals;
     private @Nullable Block extremes;
+    private String tableColumns = "";
     private long sentRows;
     private long sentBytes;
 
@@ -49,6 +52,7 @@ final class Reply {
                 summary = summary.plus(progress.more());
                 if (listeners.progress() != null) listeners.progress().accept(summary);
             }
+            case TableColumns packet -> tableColumns = packet.description();
             case Totals packet -> totals = packet.block();
             case Extremes packet -> extremes = packet.block();
             case Logs logs -> {
@@ -79,6 +83,10 @@ final class Reply {
 
     Listeners listeners() {
         return listeners;
+    }
+
+    String tableColumns() {
+        return tableColumns;
     }
 
     Summary summary() {

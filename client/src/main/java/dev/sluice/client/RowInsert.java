@@ -7,7 +7,6 @@ import dev.sluice.client.mapping.RecordShape;
 import dev.sluice.client.mapping.RowWriter;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One insert of rows: the first row decides the columns and opens it, and full blocks are sent as they fill. */
@@ -53,20 +52,20 @@ final class RowInsert implements AutoCloseable {
     private RowWriter open(@Nullable Object first) {
         Class<?> type = first == null ? Void.class : first.getClass();
         boolean positional = first instanceof Object[] || first instanceof List;
+        if (first instanceof Row)
+            throw new IllegalArgumentException(
+                    "row 1 is a Row, which is only for reading; read the result as records, or insert its blocks()");
         if (!positional && !RecordShape.describes(type))
             throw new IllegalArgumentException("row 1 is " + (first == null ? "null" : "a " + type.getSimpleName())
                     + ", not a record, a plain object, an Object[] or a List");
         if (!positional && !positionalColumns.isEmpty())
             throw new IllegalArgumentException(
                     "columns(...) is for positional rows; a " + type.getSimpleName() + " names its own");
-        insert = new GuardedInsert(target, positional ? positionalColumns : columnsOf(RecordShape.of(type)));
+        insert = positional
+                ? new GuardedInsert(target, positionalColumns)
+                : target.lender().recordStatements().open(target, RecordShape.of(type));
         block = SpareBlock.like(insert.sample());
         return positional ? RowWriter.positional(block) : RecordShape.of(type).writer(block);
-    }
-
-    private List<String> columnsOf(RecordShape shape) {
-        List<String> columns = target.columnNames();
-        return IntStream.of(shape.match(columns)).mapToObj(columns::get).toList();
     }
 
     /** Measuring a block costs more than adding a row, so it is done when half of the room that was left may be used. */

@@ -7,6 +7,9 @@ package dev.sluice.client;
 public final class Session implements Queries, AutoCloseable {
     private final Connection connection;
     private final Loan loan;
+    /** Not the pool's, since a temporary table may hide another of its name. */
+    private final RecordStatements recordStatements = new RecordStatements();
+
     private volatile boolean busy;
     private boolean closed;
 
@@ -28,6 +31,11 @@ public final class Session implements Queries, AutoCloseable {
         public Retries retries() {
             return Retries.NONE;
         }
+
+        @Override
+        public RecordStatements recordStatements() {
+            return recordStatements;
+        }
     };
 
     Session(Pool pool) {
@@ -39,7 +47,12 @@ public final class Session implements Queries, AutoCloseable {
 
     @Override
     public Query query(String sql) {
-        return new Query(own, sql);
+        return new Query(own, new StatementText(sql));
+    }
+
+    @Override
+    public InsertInto into(String table) {
+        return new InsertInto(own, table);
     }
 
     /** Ends the session and closes its connection, which the pool then does not lend again. */

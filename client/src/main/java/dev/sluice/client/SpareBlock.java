@@ -1,7 +1,6 @@
 package dev.sluice.client;
 
 import dev.sluice.client.column.Block;
-import dev.sluice.client.column.Column;
 import java.lang.ref.SoftReference;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -33,11 +32,12 @@ final class SpareBlock {
     }
 
     private static boolean isLike(Block spare, Block sample) {
-        if (!spare.names().equals(sample.names())) return false;
+        if (!spare.hasStructureOf(sample)) return false;
         for (int i = 0; i < sample.columns().size(); i++) {
-            Column kept = spare.columns().get(i);
-            Column wanted = sample.columns().get(i);
-            if (!kept.type().equals(wanted.type()) || !kept.serverZone().equals(wanted.serverZone())) return false;
+            if (!spare.columns()
+                    .get(i)
+                    .serverZone()
+                    .equals(sample.columns().get(i).serverZone())) return false;
         }
         return true;
     }

@@ -23,6 +23,7 @@ final class StatementText {
 
     private final String sql;
     private final List<SqlToken> tokens;
+    private final boolean awaitsRows;
     /** What stands in for the placeholders whose values no parameter can carry, by where they start. */
     private final SortedMap<Integer, Inlined> inlined = new TreeMap<>();
 
@@ -33,6 +34,7 @@ final class StatementText {
     StatementText(String sql) {
         this.sql = sql;
         tokens = SqlToken.scan(sql);
+        awaitsRows = endsWithValues();
     }
 
     String sql() {
@@ -60,6 +62,10 @@ final class StatementText {
 
     /** Whether it is surely an INSERT that does nothing until it is sent rows. */
     boolean awaitsRows() {
+        return awaitsRows;
+    }
+
+    private boolean endsWithValues() {
         if (!isKeyword(0, "INSERT")) return false;
         for (int i = 1; i < tokens.size(); i++) {
             if (isKeyword(i, "SELECT") || isKeyword(i, "FORMAT") || isKeyword(i, "FROM")) return false;

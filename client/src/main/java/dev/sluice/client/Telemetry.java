@@ -5,7 +5,6 @@ import dev.sluice.client.column.Block;
 import dev.sluice.client.wire.MalformedDataException;
 import dev.sluice.client.wire.WireInput;
 import java.io.IOException;
-import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,7 +85,7 @@ final class Telemetry {
         try {
             Object value = block.column(name).get(row);
             if (type.isInstance(value)) return type.cast(value);
-        } catch (IllegalArgumentException | IllegalStateException | DateTimeException e) {
+        } catch (IllegalArgumentException | ProtocolException e) {
             throw new MalformedDataException("a log line or profile event: " + e.getMessage(), e);
         }
         throw new MalformedDataException("the " + name + " of a log line or profile event has the wrong type");

@@ -77,9 +77,9 @@ class DamagedReplyTest extends ServerFixture {
                     new PacketWriter(socket.getOutputStream(), flags == ReplyFuzzer.COMPRESSED ? FrameCodec.LZ4 : null);
             PacketReader reader = ReplyFuzzer.reader(tee, flags);
             writer.hello("", new Login("default", engine.password()));
-            reader.hello();
+            ServerVersion version = reader.hello();
             writer.helloAddendum();
-            writer.query(new Request("", new StatementText(sql), Map.of(), Map.of(), Map.of(), null));
+            writer.query(new Request("", new StatementText(sql), Map.of(), Map.of(), Map.of(), null, false), version);
             ReplyFuzzer.readToEnd(reader, flags);
         }
         return recording.toByteArray();

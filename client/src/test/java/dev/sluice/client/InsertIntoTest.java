@@ -165,6 +165,35 @@ class InsertIntoTest extends ServerFixture {
     }
 
     @Test
+    void aStreamThatSkipsRefusedRowsIsStillSentInBlocks() {
+        String table = table(COLUMNS);
+        db.insert(table, afterRefusedRows(kilobytes(9000)));
+        assertThat(count("(SELECT DISTINCT id FROM " + table + ")"))
+                .isEqualTo(count(table))
+                .isEqualTo(9000);
+        // A failure tells how many rows had been sent, and 8 MiB are about 8,100 of these.
+        Stream<Item> failing = Stream.concat(afterRefusedRows(kilobytes(9000)), Stream.of(new Item(-1, "")));
+        assertThatExceptionOfType(UnknownOutcomeException.class)
+                .isThrownBy(() -> db.insert(table, failing))
+                .withMessageMatching("(?s).*\\b81\\d\\d rows.*");
+    }
+
+    private static Stream<Item> afterRefusedRows(Stream<Item> items) {
+        return items.mapMulti((item, insert) -> {
+            assertThatIllegalArgumentException().isThrownBy(() -> insert.accept(new Item(item.id, null)));
+            insert.accept(item);
+        });
+    }
+
+    @Test
+    void theRowsOfAResultAreRefusedWithAdvice() {
+        List<Row> rows = db.query("SELECT 1 AS id").list(Row.class);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> db.insert(table(COLUMNS), rows))
+                .withMessageContainingAll("row 1 is a Row", "records", "blocks()");
+    }
+
+    @Test
     void aCollectionIsCheckedWholeHoweverLarge() {
         String table = table(COLUMNS);
         List<Item> rows =

@@ -4,16 +4,22 @@ import static dev.sluice.embedded.FaultProxy.Direction.TO_CLIENT;
 import static dev.sluice.embedded.FaultProxy.Direction.TO_SERVER;
 import static dev.sluice.embedded.FaultProxy.Fault.CUT;
 import static dev.sluice.embedded.FaultProxy.Fault.DROP;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.sluice.embedded.Engine;
 import dev.sluice.embedded.FaultProxy;
 import dev.sluice.embedded.FaultProxy.Direction;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -70,17 +76,66 @@ class InsertRetryTest extends ServerFixture {
     @Test
     void theQueryLogStandsInForALostReply() {
         proxy.injectAfter(LAST_VALUE, DROP, TO_CLIENT, 0);
-        client.into(table).timeout(Duration.ofSeconds(2)).insert(ONE);
+        try (var impatient = impatientClient()) {
+            impatient.insert(table, ONE);
+        }
         assertThat(proxy.fired()).isTrue();
         assertThat(count(table)).isOne();
+    }
+
+    private ClickHouse impatientClient() {
+        return ClickHouse.connect(database.url(proxy) + "?compression=none&socket_timeout=2s");
+    }
+
+    @Test
+    void aTimeOutLeavesNoTimeForAnInquiry() {
+        proxy.injectAfter(LAST_VALUE, DROP, TO_CLIENT, 0);
+        assertThatExceptionOfType(UnknownOutcomeException.class)
+                .isThrownBy(
+                        () -> client.into(table).timeout(Duration.ofSeconds(2)).insert(ONE))
+                .withMessageContaining("did not finish within 2000 ms");
+        assertThat(client.stats().opened()).isOne();
+    }
+
+    @Test
+    void aTryThatTheServerStillHoldsOpenIsLeftForANewId(Engine engine) throws IOException {
+        try (var listener = new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
+                var server = new Socket(listener.getInetAddress(), engine.port());
+                var relayed = ClickHouse.builder(database.url())
+                        .hosts("127.0.0.1:" + listener.getLocalPort(), "127.0.0.1:" + engine.port())
+                        .retries(1)
+                        .build()) {
+            Thread.startVirtualThread(new FutureTask<>(() -> relayUntilAnInsertOpens(listener, server)));
+            relayed.into(table).insert(List.of(List.of(1, "a")));
+            assertThat(count("system.processes WHERE query_kind = 'Insert' AND current_database = currentDatabase()"))
+                    .isOne();
+        }
+        assertThat(count(table)).isOne();
+    }
+
+    /** Then it drops the client for good, and the server does not learn of that. */
+    private static boolean relayUntilAnInsertOpens(ServerSocket listener, Socket server) throws IOException {
+        try (Socket caller = listener.accept()) {
+            listener.close();
+            Thread.startVirtualThread(
+                    new FutureTask<>(() -> caller.getInputStream().transferTo(server.getOutputStream())));
+            byte[] bytes = new byte[1 << 16];
+            for (int count; (count = server.getInputStream().read(bytes)) > 0; ) {
+                if (new String(bytes, 0, count, ISO_8859_1).contains("columns format")) return true;
+                caller.getOutputStream().write(bytes, 0, count);
+            }
+            return false;
+        }
     }
 
     @Test
     @Tag("slow")
     void withoutTheLogALostReplyIsUnknown() {
         proxy.injectAfter(LAST_VALUE, DROP, TO_CLIENT, 0);
-        InsertInto into = client.into(table).setting("log_queries", 0).timeout(Duration.ofSeconds(2));
-        assertThatExceptionOfType(UnknownOutcomeException.class).isThrownBy(() -> into.insert(ONE));
+        try (var impatient = impatientClient()) {
+            InsertInto into = impatient.into(table).setting("log_queries", 0);
+            assertThatExceptionOfType(UnknownOutcomeException.class).isThrownBy(() -> into.insert(ONE));
+        }
         assertThat(count(table)).isOne();
     }
 
@@ -89,9 +144,10 @@ class InsertRetryTest extends ServerFixture {
     void theLogDoesNotVouchForSeveralBlocks() {
         Stream<Item> large = IntStream.range(0, 10_000).mapToObj(id -> new Item(id, id + "x".repeat(1024)));
         proxy.injectAfter(LAST_VALUE, DROP, TO_CLIENT, 0);
-        InsertInto into = client.into(table).timeout(Duration.ofSeconds(5));
-        assertThatExceptionOfType(UnknownOutcomeException.class)
-                .isThrownBy(() -> into.insert(Stream.concat(large, ONE.stream())));
+        try (var impatient = impatientClient()) {
+            assertThatExceptionOfType(UnknownOutcomeException.class)
+                    .isThrownBy(() -> impatient.insert(table, Stream.concat(large, ONE.stream())));
+        }
         assertThat(count(table)).isLessThanOrEqualTo(10_001);
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.sluice.client.sql.Sql;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DayOfWeek;
@@ -16,9 +17,11 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Rows as records, plain objects and {@link Row}s. */
@@ -226,5 +229,23 @@ class MappingTest extends ServerFixture {
                 .isEqualTo(new Containers(
                         new HashMap<>(Map.of(7L, BigDecimal.valueOf(9))), List.of(7L), List.of(BigDecimal.valueOf(7))));
         assertThatThrownBy(() -> db.query("SELECT 1 AS v").one(Box.class)).hasMessageContaining("type variable T");
+    }
+
+    record AsAnything(Object v) {}
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            Enum8('a' = 1) | 02               | the stored code 2
+            DateTime64(0)  | ffffffffffffff7f | beyond any calendar
+            DateTime64(1)  | 0000000000000080 | beyond any calendar
+            """)
+    void aValueThatItsTypeDoesNotAllowFailsWhenFetched(String type, String hex, String reason) {
+        Query query =
+                db.query("SELECT v FROM format(RowBinary, " + Sql.string("v " + type) + ", unhex('" + hex + "'))");
+        Row row = query.one(Row.class);
+        List<ThrowingCallable> fetches =
+                List.of(() -> row.get(0), () -> query.one(Object.class), () -> query.one(AsAnything.class));
+        for (ThrowingCallable fetch : fetches)
+            assertThatThrownBy(fetch).isInstanceOf(ProtocolException.class).hasMessageContaining(reason);
     }
 }

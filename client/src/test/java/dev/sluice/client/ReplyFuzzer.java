@@ -8,11 +8,10 @@ import dev.sluice.client.column.Block;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.time.DateTimeException;
 
 /**
  * Jazzer's target: all that a server sends on a connection. It sits below the guard that turns any exception into a
- * ProtocolException, so anything but an IOException is a finding.
+ * ProtocolException, so any other unchecked exception is a finding.
  */
 public final class ReplyFuzzer {
     static final int COMPRESSED = 1;
@@ -27,9 +26,9 @@ public final class ReplyFuzzer {
             var reader = reader(new ByteArrayInputStream(input, 1, input.length), input[0]);
             reader.hello();
             readToEnd(reader, input[0]);
-        } catch (IOException | ServerException expected) {
-            // The client reports the first as a ProtocolException or a ConnectionException. The second is a refused
-            // login.
+        } catch (IOException | ProtocolException | ServerException expected) {
+            // The client reports the first as a ProtocolException or a ConnectionException. The second comes from
+            // fetching a value, and the third is a refused login.
         }
     }
 
@@ -55,12 +54,7 @@ public final class ReplyFuzzer {
 
     private static void readValues(Block block) {
         for (var column : block.columns()) {
-            try {
-                for (int row = 0; row < block.rows(); row++) column.get(row);
-            } catch (IllegalStateException | DateTimeException expected) {
-                // A table can hold values that Java cannot, such as a code that its Enum does not name, or
-                // a time past Instant.MAX. The reply that carries them is sound.
-            }
+            for (int row = 0; row < block.rows(); row++) column.get(row);
         }
     }
 }

@@ -71,12 +71,25 @@ public record Block(List<String> names, List<Column> columns) {
 
     /** About how many bytes the rows take on the wire, before compression. */
     public long byteSize() {
-        return columns.stream().mapToLong(Column::byteSize).sum();
+        long bytes = 0;
+        for (Column column : columns) bytes += column.byteSize();
+        return bytes;
     }
 
     /** The bytes of memory that the buffers take. */
     public long footprint() {
-        return columns.stream().mapToLong(Column::footprint).sum();
+        long bytes = 0;
+        for (Column column : columns) bytes += column.footprint();
+        return bytes;
+    }
+
+    /** Whether the other block has the same names and types, in the same order. */
+    public boolean hasStructureOf(Block other) {
+        if (!names.equals(other.names)) return false;
+        for (int i = 0; i < columns.size(); i++) {
+            if (!columns.get(i).type().equals(other.columns.get(i).type())) return false;
+        }
+        return true;
     }
 
     /** The names and types, as in {@code `id` UInt64, `name` String}. */

@@ -43,8 +43,7 @@ final class Conversions {
         if (type instanceof TypeVariable<?>)
             throw new IllegalArgumentException(
                     "the type variable " + type + " does not say what to read " + column.type() + " as");
-        Type raw = type instanceof ParameterizedType generic ? generic.getRawType() : type;
-        Class<?> wanted = raw instanceof Class<?> named ? named : Object.class;
+        Class<?> wanted = rawClass(type);
         if (column instanceof NullableColumn nullable) {
             ValueReader values = reader(nullable.values(), type);
             return row -> nullable.isNull(row) ? nullAs(wanted) : values.read(row);
@@ -61,6 +60,7 @@ final class Conversions {
             case UnionColumn union when wanted == TypedValue.class -> union::getTyped;
             case UnionColumn union -> members(union, type, wanted);
             case JsonColumn json when wanted == String.class -> json::getText;
+            case JsonColumn json when RecordShape.describes(wanted) -> new JsonRecords(json, wanted);
             case JsonColumn json
             when wanted.isAssignableFrom(LinkedHashMap.class) && type instanceof ParameterizedType generic ->
                 paths(json, generic.getActualTypeArguments()[1]);
@@ -95,6 +95,11 @@ final class Conversions {
                 yield row -> convert(requireNonNull(column.get(row)), boxed, column);
             }
         };
+    }
+
+    static Class<?> rawClass(Type type) {
+        Type raw = type instanceof ParameterizedType generic ? generic.getRawType() : type;
+        return raw instanceof Class<?> named ? named : Object.class;
     }
 
     /** A member gets its reader when a row needs it, since the others may not suit the Java type at all. */

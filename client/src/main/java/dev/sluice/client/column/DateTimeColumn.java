@@ -1,6 +1,8 @@
 package dev.sluice.client.column;
 
-import java.math.BigInteger;
+import static dev.sluice.client.column.IntegerRange.tenTo;
+
+import dev.sluice.client.ProtocolException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -14,6 +16,8 @@ import java.time.ZonedDateTime;
 public final class DateTimeColumn extends IntegerColumn {
     private static final long FIRST_SECOND = DateColumn.FIRST_DAY * 86_400;
     private static final long END_SECOND = (DateColumn.LAST_DAY + 1) * 86_400;
+    /** Near the end of the years that Java can count, in any zone. */
+    private static final long MOST_SECONDS = 31_000_000_000_000_000L;
 
     private final int precision;
     private final long ticksPerSecond;
@@ -36,10 +40,6 @@ public final class DateTimeColumn extends IntegerColumn {
         this.zone = zone;
         ticksPerSecond = tenTo(precision);
         nanosPerTick = (int) tenTo(9 - precision);
-    }
-
-    private static long tenTo(int power) {
-        return BigInteger.TEN.pow(power).longValueExact();
     }
 
     /** The digits after the seconds. */
@@ -71,8 +71,10 @@ public final class DateTimeColumn extends IntegerColumn {
     @Override
     public Instant get(int row) {
         long ticks = getLong(row);
-        return Instant.ofEpochSecond(
-                Math.floorDiv(ticks, ticksPerSecond), Math.floorMod(ticks, ticksPerSecond) * nanosPerTick);
+        long second = Math.floorDiv(ticks, ticksPerSecond);
+        if (second < -MOST_SECONDS || second > MOST_SECONDS)
+            throw new ProtocolException("the stored " + type() + " of " + ticks + " ticks is beyond any calendar");
+        return Instant.ofEpochSecond(second, Math.floorMod(ticks, ticksPerSecond) * nanosPerTick);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.sluice.client.column;
 
+import dev.sluice.client.ProtocolException;
 import dev.sluice.client.sql.Sql;
 import java.util.Arrays;
 import java.util.Map;
@@ -38,7 +39,7 @@ public final class EnumColumn extends IntegerColumn {
     @Override
     public String get(int row) {
         String label = label(getLong(row));
-        if (label == null) throw new IllegalStateException("the stored code " + getLong(row) + " is not in " + type());
+        if (label == null) throw new ProtocolException("the stored code " + getLong(row) + " is not in " + type());
         return label;
     }
 

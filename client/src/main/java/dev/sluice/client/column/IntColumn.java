@@ -1,16 +1,25 @@
 package dev.sluice.client.column;
 
 import dev.sluice.client.wire.LittleEndian;
-import java.math.BigInteger;
+import java.util.HashMap;
+import java.util.Map;
 
 /** {@code Int8} to {@code UInt256}. Values are the smallest of Integer, Long and BigInteger that holds the whole type. */
 public final class IntColumn extends IntegerColumn {
-    IntColumn(String type, int bits, boolean signed) {
-        super(
-                type,
-                bits / 8,
-                signed ? BigInteger.ONE.shiftLeft(bits - 1).negate() : BigInteger.ZERO,
-                BigInteger.ONE.shiftLeft(signed ? bits - 1 : bits).subtract(BigInteger.ONE));
+    IntColumn(String type, Kind kind) {
+        super(type, kind.width, kind.range);
+    }
+
+    record Kind(int width, IntegerRange range) {}
+
+    /** Each integer type, by its name. */
+    static Map<String, Kind> kinds() {
+        Map<String, Kind> kinds = new HashMap<>();
+        for (int bits = 8; bits <= 256; bits *= 2) {
+            kinds.put("Int" + bits, new Kind(bits / 8, IntegerRange.ofBits(bits, true)));
+            kinds.put("UInt" + bits, new Kind(bits / 8, IntegerRange.ofBits(bits, false)));
+        }
+        return Map.copyOf(kinds);
     }
 
     /**

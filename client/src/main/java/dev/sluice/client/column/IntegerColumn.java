@@ -15,26 +15,21 @@ public abstract sealed class IntegerColumn extends FixedWidthColumn
                 Ipv4Column,
                 TimeColumn,
                 IntervalColumn {
-    private static final BigInteger LONG_MIN = BigInteger.valueOf(Long.MIN_VALUE);
-    private static final BigInteger LONG_MAX = BigInteger.valueOf(Long.MAX_VALUE);
-
-    private final BigInteger min;
-    private final BigInteger max;
+    private final IntegerRange range;
     private final long minLong;
     private final long maxLong;
     private final boolean signed;
 
-    IntegerColumn(String type, int width, BigInteger min, BigInteger max) {
+    IntegerColumn(String type, int width, IntegerRange range) {
         super(type, width);
-        this.min = min;
-        this.max = max;
-        minLong = min.max(LONG_MIN).longValueExact();
-        maxLong = max.min(LONG_MAX).longValueExact();
-        signed = min.signum() < 0;
+        this.range = range;
+        minLong = range.minLong();
+        maxLong = range.maxLong();
+        signed = minLong < 0;
     }
 
     IntegerColumn(String type, int width, long min, long max) {
-        this(type, width, BigInteger.valueOf(min), BigInteger.valueOf(max));
+        this(type, width, IntegerRange.of(min, max));
     }
 
     /** Whether the type has a value that is stored as {@code stored}. */
@@ -78,7 +73,7 @@ public abstract sealed class IntegerColumn extends FixedWidthColumn
 
     /** Adds a row by its stored integer; an error shows {@code value}. */
     final void appendBig(BigInteger stored, Object value) {
-        if (stored.compareTo(min) < 0 || stored.compareTo(max) > 0) throw outOfRange(value);
+        if (!range.holds(stored)) throw outOfRange(value);
         byte[] bigEndian = stored.toByteArray();
         int at = addRow();
         for (int i = 0; i < width; i++) {

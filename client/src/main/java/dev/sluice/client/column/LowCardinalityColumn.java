@@ -19,15 +19,21 @@ public final class LowCardinalityColumn extends Column {
     private static final long VERSION = 1;
     private static final long GLOBAL_DICTIONARY = 1 << 8;
     private static final long OWN_DICTIONARY = 1 << 9 | 1 << 10;
+    private static final int RECENT_TEXTS = 128;
 
     private final Column dictionary;
     private final boolean nullable;
-    private final Map<Object, Integer> entries = new HashMap<>();
+    private final Map<Object, Entry> entries = new HashMap<>();
+    /** The last text of each hash. A hit here takes half the time of one in the map. */
+    private final @Nullable Entry[] recent = new Entry[RECENT_TEXTS];
+
     private int[] indexes = new int[0];
     private int size;
     private int generation;
     /** Stands for the dictionary of this generation, without keeping it in memory. */
     private Object identity = new Object();
+
+    private record Entry(Object key, int index) {}
 
     private record Copied(Object dictionary, int index) {}
 
@@ -85,6 +91,7 @@ public final class LowCardinalityColumn extends Column {
         generation++;
         identity = new Object();
         entries.clear();
+        Arrays.fill(recent, null);
         dictionary.truncate(0);
         dictionary.appendZero();
         if (nullable) dictionary.appendZero();
@@ -100,18 +107,42 @@ public final class LowCardinalityColumn extends Column {
         return dictionary.footprint() + 4L * indexes.length + 96L * entries.size();
     }
 
+    /**
+     * Adds text.
+     *
+     * @throws IllegalArgumentException if the type cannot hold it
+     */
+    public void appendString(String text) {
+        int slot = text.hashCode() & (RECENT_TEXTS - 1);
+        Entry known = recent[slot];
+        if (known == null || !text.equals(known.key)) {
+            known = entryOf(text);
+            recent[slot] = known;
+        }
+        appendIndex(known.index);
+    }
+
     @Override
     void appendValue(Object value) {
         // Arrays and builders can change after they were appended, so only strings and numbers are remembered.
-        boolean immutable =
-                value instanceof String || value instanceof Integer || value instanceof Long || value instanceof Enum;
-        Integer index = immutable ? entries.get(value) : null;
-        if (index == null) {
-            index = dictionary.size();
-            dictionary.append(value);
-            if (immutable) entries.put(value, index);
+        if (value instanceof String text) appendString(text);
+        else if (value instanceof Integer || value instanceof Long || value instanceof Enum)
+            appendIndex(entryOf(value).index);
+        else appendIndex(addEntry(value));
+    }
+
+    private Entry entryOf(Object value) {
+        Entry entry = entries.get(value);
+        if (entry == null) {
+            entry = new Entry(value, addEntry(value));
+            entries.put(value, entry);
         }
-        appendIndex(index);
+        return entry;
+    }
+
+    private int addEntry(Object value) {
+        dictionary.append(value);
+        return dictionary.size() - 1;
     }
 
     @Override
@@ -133,10 +164,11 @@ public final class LowCardinalityColumn extends Column {
         appendIndex(
                 index == 0
                         ? 0
-                        : entries.computeIfAbsent(new Copied(from.identity, index), unused -> {
-                            dictionary.appendRow(from.dictionary, index);
-                            return dictionary.size() - 1;
-                        }));
+                        : entries.computeIfAbsent(new Copied(from.identity, index), key -> {
+                                    dictionary.appendRow(from.dictionary, index);
+                                    return new Entry(key, dictionary.size() - 1);
+                                })
+                                .index);
     }
 
     @Override
@@ -161,7 +193,8 @@ public final class LowCardinalityColumn extends Column {
         out.writeInt64(dictionary.size());
         dictionary.write(out);
         out.writeInt64(size);
-        for (int row = 0; row < size; row++) out.writeFixed(indexes[row], 1 << indexType);
+        if (indexType == 0) out.writeLowBytes(indexes, size);
+        else for (int row = 0; row < size; row++) out.writeFixed(indexes[row], 1 << indexType);
     }
 
     /** An index takes two to this power bytes. */

@@ -65,13 +65,23 @@ public final class StringColumn extends Column {
         return data.length + 4L * starts.length;
     }
 
+    /**
+     * Adds text, as UTF-8.
+     *
+     * @throws IllegalArgumentException if it has half of a surrogate pair
+     */
+    public void appendString(String text) {
+        if (isAscii(text)) appendAscii(text);
+        else appendBytes(utf8(text));
+    }
+
     @Override
     void appendValue(Object value) {
-        if (value instanceof String text && isAscii(text)) {
-            appendAscii(text);
-            return;
-        }
-        byte[] bytes = bytesOf(value, this);
+        if (value instanceof String text) appendString(text);
+        else appendBytes(bytesOf(value, this));
+    }
+
+    private void appendBytes(byte[] bytes) {
         appendBytes(bytes, 0, bytes.length);
     }
 

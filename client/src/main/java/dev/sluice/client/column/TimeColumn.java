@@ -1,6 +1,7 @@
 package dev.sluice.client.column;
 
-import java.math.BigInteger;
+import static dev.sluice.client.column.IntegerRange.tenTo;
+
 import java.time.Duration;
 import java.time.LocalTime;
 
@@ -20,10 +21,6 @@ public final class TimeColumn extends IntegerColumn {
         this.precision = precision;
         ticksPerSecond = tenTo(precision);
         nanosPerTick = tenTo(9 - precision);
-    }
-
-    private static long tenTo(int power) {
-        return BigInteger.TEN.pow(power).longValueExact();
     }
 
     /** The digits after the seconds. */

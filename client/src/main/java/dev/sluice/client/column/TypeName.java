@@ -1,7 +1,6 @@
 package dev.sluice.client.column;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.sluice.client.sql.Sql;
 import dev.sluice.client.sql.SqlToken;
@@ -11,6 +10,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A type as it is written, split into its family and the tokens of each argument. */
 final class TypeName {
@@ -19,12 +19,22 @@ final class TypeName {
     static final Comparator<String> BYTE_ORDER =
             Comparator.comparing(text -> text.getBytes(UTF_8), Arrays::compareUnsigned);
 
+    private static final int MOST_KNOWN = 512;
+    private static final int LONGEST_KNOWN = 100;
+    /** Every reply names its types anew, and a short one would spend much of its time on scanning them. */
+    private static final Map<String, TypeName> KNOWN = new ConcurrentHashMap<>();
+
     private final String source;
     private final List<SqlToken> tokens;
     private final List<List<SqlToken>> arguments = new ArrayList<>();
 
     static TypeName of(String type) {
-        return new TypeName(type, SqlToken.scan(type));
+        TypeName name = KNOWN.get(type);
+        if (name != null) return name;
+        name = new TypeName(type, SqlToken.scan(type));
+        if (KNOWN.size() >= MOST_KNOWN) KNOWN.clear();
+        if (type.length() <= LONGEST_KNOWN) KNOWN.put(type, name);
+        return name;
     }
 
     private TypeName(String source, List<SqlToken> tokens) {
@@ -88,9 +98,14 @@ final class TypeName {
     }
 
     int number(List<SqlToken> part, int min, int max) {
-        String digits = part.stream().map(SqlToken::text).collect(joining());
-        if (!digits.matches("-?\\d{1,9}")) throw malformed();
-        int value = Integer.parseInt(digits);
+        var digits = new StringBuilder();
+        for (SqlToken token : part) digits.append(token.text());
+        int value;
+        try {
+            value = Integer.parseInt(digits.toString());
+        } catch (NumberFormatException e) {
+            throw malformed();
+        }
         if (value < min || value > max) throw malformed();
         return value;
     }

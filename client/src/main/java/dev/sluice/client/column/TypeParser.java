@@ -3,8 +3,6 @@ package dev.sluice.client.column;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Builds the column of a type.
@@ -13,7 +11,7 @@ import java.util.regex.Pattern;
  * @param sortsVariants whether a person may have written the name, and so a Variant's members in any order
  */
 record TypeParser(ZoneId serverZone, int depth, boolean sortsVariants) {
-    private static final Pattern INTEGER = Pattern.compile("(U?)Int(8|16|32|64|128|256)");
+    private static final Map<String, IntColumn.Kind> INTEGERS = IntColumn.kinds();
     /** A dictionary starts with a value, so its type alone takes this much memory. */
     private static final int MAX_DICTIONARY_WIDTH = 4096;
 
@@ -90,14 +88,13 @@ record TypeParser(ZoneId serverZone, int depth, boolean sortsVariants) {
     }
 
     private Column other(String type, TypeName name) {
+        IntColumn.Kind integer = INTEGERS.get(name.family());
+        if (integer != null) return new IntColumn(type, integer);
         String shape = SHAPES.get(name.family());
         if (shape != null) return build(type, TypeName.of(shape));
         int interval = IntervalColumn.FAMILIES.indexOf(name.family());
-        if (interval >= 0) return new IntervalColumn(type, interval);
-        Matcher integer = INTEGER.matcher(name.family());
-        if (!integer.matches()) throw name.unsupported();
-        return new IntColumn(
-                type, Integer.parseInt(integer.group(2)), integer.group(1).isEmpty());
+        if (interval < 0) throw name.unsupported();
+        return new IntervalColumn(type, interval);
     }
 
     private Column lowCardinality(TypeName name) {

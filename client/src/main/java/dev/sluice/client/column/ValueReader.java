@@ -15,9 +15,18 @@ public interface ValueReader {
     @Nullable
     Object read(int row);
 
-    /** Reads each row of a block as a record or a plain class, or its only column as {@code type}. */
+    /**
+     * Reads each row of a block as a record or a plain class, or its only column as {@code type}. An only column of JSON
+     * fills the record itself, unless a field has its name.
+     */
     static ValueReader of(Block block, Class<?> type) {
-        if (RecordShape.describes(type)) return RecordShape.of(type).reader(block.names(), block.columns());
+        if (RecordShape.describes(type)) {
+            RecordShape shape = RecordShape.of(type);
+            boolean whole = block.columns().size() == 1
+                    && block.columns().getFirst() instanceof JsonColumn
+                    && !shape.takes(block.names().getFirst());
+            if (!whole) return shape.reader(block.names(), block.columns());
+        }
         if (block.columns().size() == 1) return of(block.columns().getFirst(), type);
         throw new IllegalArgumentException(
                 "the columns " + block.names() + " need a record, not " + type.getSimpleName());

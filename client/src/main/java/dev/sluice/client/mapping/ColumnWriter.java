@@ -2,12 +2,15 @@ package dev.sluice.client.mapping;
 
 import dev.sluice.client.column.Block;
 import dev.sluice.client.column.Column;
+import dev.sluice.client.column.DateTimeColumn;
+import dev.sluice.client.column.DecimalColumn;
 import dev.sluice.client.column.FloatColumn;
 import dev.sluice.client.column.IntColumn;
-import dev.sluice.client.column.IntegerColumn;
 import dev.sluice.client.column.LowCardinalityColumn;
 import dev.sluice.client.column.StringColumn;
 import java.lang.reflect.Array;
+import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -81,12 +84,25 @@ public final class ColumnWriter {
         else column.append(value);
     }
 
-    /** A call on a known class can be inlined. */
-    static void append(Column column, @Nullable Object value) {
-        if (column instanceof LowCardinalityColumn coded) coded.append(value);
-        else if (column instanceof StringColumn strings) strings.append(value);
-        else if (column instanceof IntegerColumn integers) integers.append(value);
+    static void append(Column column, @Nullable String value) {
+        if (value != null && column instanceof LowCardinalityColumn coded) coded.appendString(value);
+        else if (value != null && column instanceof StringColumn strings) strings.appendString(value);
         else column.append(value);
+    }
+
+    static void append(Column column, @Nullable BigDecimal value) {
+        if (value != null && column instanceof DecimalColumn decimals) decimals.appendDecimal(value);
+        else column.append(value);
+    }
+
+    static void append(Column column, @Nullable Instant value) {
+        if (value != null && column instanceof DateTimeColumn times)
+            times.appendInstant(value.getEpochSecond(), value.getNano());
+        else column.append(value);
+    }
+
+    static void append(Column column, @Nullable Object value) {
+        column.append(value);
     }
 
     static IllegalArgumentException refusal(long row, String column, Throwable cause) {

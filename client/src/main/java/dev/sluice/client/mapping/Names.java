@@ -25,6 +25,11 @@ public final class Names {
         return index != null ? index : folded.getOrDefault(fold(field), NONE);
     }
 
+    /** Whether {@code field} is none of the names, and is like several. */
+    public boolean isAmbiguous(String field) {
+        return indexOf(field) == NONE && folded.containsKey(fold(field));
+    }
+
     /** The name without its case and underscores. */
     public static String fold(String name) {
         return name.replace("_", "").toLowerCase(Locale.ROOT);

@@ -1,5 +1,6 @@
 package dev.sluice.client.mapping;
 
+import dev.sluice.client.ProtocolException;
 import dev.sluice.client.column.Block;
 import dev.sluice.client.column.Column;
 import dev.sluice.client.column.TypedValue;
@@ -9,6 +10,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -37,6 +39,7 @@ public final class RecordShape {
     private volatile @Nullable MethodHandle builder;
     private volatile @Nullable MethodHandle appender;
     private volatile @Nullable MethodHandle splitter;
+    private volatile @Nullable MethodHandle joiner;
 
     private RecordShape(Class<?> type) {
         if (!describes(type)) throw new IllegalArgumentException(type.getName() + " is not a record or a plain class");
@@ -82,6 +85,26 @@ public final class RecordShape {
     /** The fields' names, in their order. */
     public List<String> names() {
         return names;
+    }
+
+    /** The declared type of a field. */
+    public Type typeOf(int field) {
+        return fields.get(field).getGenericType();
+    }
+
+    /** The object whose fields have these values, in their order. */
+    public Object create(@Nullable Object[] values) {
+        if (joiner == null) joiner = composed(() -> ShapeHandles.joiner(type, fields));
+        try {
+            return (Object) joiner.invokeExact(values);
+        } catch (Throwable e) {
+            throw failure("cannot build a ", e);
+        }
+    }
+
+    /** Whether any field has a column of this name. */
+    public boolean takes(String column) {
+        return names.stream().map(Names::fold).anyMatch(Names.fold(column)::equals);
     }
 
     /** For each field, the index of its column in {@code columns}. Each must have a column of its own. */
@@ -153,6 +176,7 @@ public final class RecordShape {
 
     private IllegalArgumentException failure(String what, Throwable cause) {
         if (cause instanceof Error error) throw error;
+        if (cause instanceof ProtocolException unreadable) throw unreadable;
         String why = cause instanceof IllegalArgumentException ? cause.getMessage() : cause.toString();
         return new IllegalArgumentException(what + type.getSimpleName() + ": " + why, cause);
     }

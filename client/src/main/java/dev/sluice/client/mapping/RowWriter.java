@@ -64,7 +64,7 @@ public abstract sealed class RowWriter {
                         "row " + number + " has " + values.size() + " values for the columns " + block.names());
             int before = columns[0].size();
             try {
-                for (int i = 0; i < columns.length; i++) ColumnWriter.append(columns[i], values.get(i));
+                for (int i = 0; i < columns.length; i++) columns[i].append(values.get(i));
             } catch (RuntimeException | Error e) {
                 throw undo(number, e, before);
             }

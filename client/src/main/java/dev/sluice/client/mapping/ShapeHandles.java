@@ -14,6 +14,8 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
+import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
@@ -31,37 +33,73 @@ final class ShapeHandles {
             double.class, "readDouble",
             float.class, "readFloat");
     private static final Map<Class<?>, Class<?>> APPENDED_AS = Map.of(
-            long.class, long.class,
-            int.class, int.class,
-            short.class, int.class,
-            byte.class, int.class,
-            double.class, double.class,
-            float.class, float.class);
+            long.class,
+            long.class,
+            int.class,
+            int.class,
+            short.class,
+            int.class,
+            byte.class,
+            int.class,
+            double.class,
+            double.class,
+            float.class,
+            float.class,
+            String.class,
+            String.class,
+            BigDecimal.class,
+            BigDecimal.class,
+            Instant.class,
+            Instant.class);
 
     private ShapeHandles() {}
 
-    /** {@code (Cells, int row)Object}, where the cells' columns are in the order of the fields. */
-    static MethodHandle builder(Class<?> type, List<Field> fields) throws ReflectiveOperationException {
-        MethodHandle builder = type.isRecord() ? constructing(type, fields) : assigning(type, fields);
-        return builder.asType(methodType(Object.class, Cells.class, int.class));
+    /** Makes the handle that gives a field's value from the arguments of a builder. */
+    private interface Source {
+        MethodHandle of(Field field, int index) throws ReflectiveOperationException;
     }
 
-    private static MethodHandle constructing(Class<?> type, List<Field> fields) throws ReflectiveOperationException {
+    /** {@code (Cells, int row)Object}, where the cells' columns are in the order of the fields. */
+    static MethodHandle builder(Class<?> type, List<Field> fields) throws ReflectiveOperationException {
+        return builder(type, fields, List.of(Cells.class, int.class), ShapeHandles::cell);
+    }
+
+    /** {@code (Object[])Object}, which takes the fields' values. */
+    static MethodHandle joiner(Class<?> type, List<Field> fields) throws ReflectiveOperationException {
+        return builder(
+                type,
+                fields,
+                List.of(Object[].class),
+                (field, index) -> insertArguments(MethodHandles.arrayElementGetter(Object[].class), 1, index)
+                        .asType(methodType(field.getType(), Object[].class)));
+    }
+
+    private static MethodHandle builder(Class<?> type, List<Field> fields, List<Class<?>> arguments, Source source)
+            throws ReflectiveOperationException {
+        MethodHandle builder = type.isRecord()
+                ? constructing(type, fields, arguments, source)
+                : assigning(type, fields, arguments, source);
+        return builder.asType(methodType(Object.class, arguments));
+    }
+
+    private static MethodHandle constructing(Class<?> type, List<Field> fields, List<Class<?>> arguments, Source source)
+            throws ReflectiveOperationException {
         Class<?>[] parameters = fields.stream().map(Field::getType).toArray(Class<?>[]::new);
-        MethodHandle builder = dropArguments(constructor(type, parameters), fields.size(), Cells.class, int.class);
-        for (int i = fields.size() - 1; i >= 0; i--) builder = foldArguments(builder, i, cell(fields.get(i), i));
+        MethodHandle builder = dropArguments(constructor(type, parameters), fields.size(), arguments);
+        for (int i = fields.size() - 1; i >= 0; i--) builder = foldArguments(builder, i, source.of(fields.get(i), i));
         return builder;
     }
 
-    private static MethodHandle assigning(Class<?> type, List<Field> fields) throws ReflectiveOperationException {
-        MethodHandle filler = dropArguments(MethodHandles.identity(type), 1, Cells.class, int.class);
+    private static MethodHandle assigning(Class<?> type, List<Field> fields, List<Class<?>> arguments, Source source)
+            throws ReflectiveOperationException {
+        MethodHandle filler = dropArguments(MethodHandles.identity(type), 1, arguments);
         for (int i = fields.size() - 1; i >= 0; i--) {
             Field field = fields.get(i);
             if (Modifier.isFinal(field.getModifiers()))
                 throw new IllegalAccessException("its field " + field.getName() + " is final");
             field.setAccessible(true);
             MethodHandle setter = LOOKUP.unreflectSetter(field).asType(methodType(void.class, type, field.getType()));
-            filler = foldArguments(filler, MethodHandles.collectArguments(setter, 1, cell(field, i)));
+            filler = foldArguments(filler, MethodHandles.collectArguments(setter, 1, source.of(field, i)));
         }
         return foldArguments(filler, constructor(type));
     }

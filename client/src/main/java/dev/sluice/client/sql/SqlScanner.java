@@ -10,25 +10,23 @@ final class SqlScanner {
     private static final Pattern HEREDOC = Pattern.compile("(\\$\\w*\\$)(.*?)\\1", Pattern.DOTALL);
 
     private final String sql;
-    private final Matcher heredoc;
     private final List<SqlToken> tokens = new ArrayList<>();
     private int at;
 
     SqlScanner(String sql) {
         this.sql = sql;
-        heredoc = HEREDOC.matcher(sql);
     }
 
     List<SqlToken> tokens() {
         while (at < sql.length()) {
             char c = sql.charAt(at);
             if (Character.isWhitespace(c)) at++;
+            else if (c != '$' && isWordPart(c)) word();
             else if (startsWith("--") || startsWith("//") || startsWith("# ") || startsWith("#!")) skipLine();
             else if (startsWith("/*")) skipComment();
-            else if (c == '$' && heredoc.region(at, sql.length()).lookingAt()) heredoc();
+            else if (c == '$') heredocOrWord();
             else if (c == '\'') quoted(Kind.STRING, c);
             else if (c == '`' || c == '"') quoted(Kind.QUOTED_NAME, c);
-            else if (isWordPart(c)) word();
             else tokens.add(new SqlToken(Kind.SYMBOL, String.valueOf(c), at, ++at));
         }
         return tokens;
@@ -52,7 +50,12 @@ final class SqlScanner {
         } while (depth > 0 && at < sql.length());
     }
 
-    private void heredoc() {
+    private void heredocOrWord() {
+        Matcher heredoc = HEREDOC.matcher(sql).region(at, sql.length());
+        if (!heredoc.lookingAt()) {
+            word();
+            return;
+        }
         tokens.add(new SqlToken(Kind.STRING, heredoc.group(2), at, heredoc.end()));
         at = heredoc.end();
     }

@@ -1,7 +1,9 @@
 package dev.sluice.client.wire;
 
 import com.github.luben.zstd.Zstd;
+import net.jpountz.lz4.LZ4Compressor;
 import net.jpountz.lz4.LZ4Factory;
+import net.jpountz.lz4.LZ4SafeDecompressor;
 
 /** The methods that a compression frame can name. */
 public enum FrameCodec {
@@ -15,6 +17,13 @@ public enum FrameCodec {
     static final int CHECKSUM_BYTES = 16;
 
     final int method;
+
+    /** Finding these takes a lock. A class of its own, so that the native library is loaded only if it is used. */
+    private static final class Lz4 {
+        static final LZ4Compressor COMPRESSOR = LZ4Factory.fastestInstance().fastCompressor();
+        static final LZ4SafeDecompressor DECOMPRESSOR =
+                LZ4Factory.fastestInstance().safeDecompressor();
+    }
 
     FrameCodec(int method) {
         this.method = method;
@@ -31,7 +40,7 @@ public enum FrameCodec {
     int compress(byte[] from, int offset, int length, byte[] to, int at) {
         return switch (this) {
             case STORED -> copy(from, offset, length, to, at);
-            case LZ4 -> LZ4Factory.fastestInstance().fastCompressor().compress(from, offset, length, to, at);
+            case LZ4 -> Lz4.COMPRESSOR.compress(from, offset, length, to, at);
             case ZSTD -> (int) Zstd.compressByteArray(to, at, to.length - at, from, offset, length, 1);
         };
     }
@@ -40,7 +49,7 @@ public enum FrameCodec {
     int decompress(byte[] from, int offset, int length, byte[] to) {
         return switch (this) {
             case STORED -> copy(from, offset, length, to, 0);
-            case LZ4 -> LZ4Factory.fastestInstance().safeDecompressor().decompress(from, offset, length, to, 0);
+            case LZ4 -> Lz4.DECOMPRESSOR.decompress(from, offset, length, to, 0);
             case ZSTD -> (int) Zstd.decompressByteArray(to, 0, to.length, from, offset, length);
         };
     }

@@ -10,6 +10,8 @@ import java.util.Arrays;
 /** Reads the protocol's primitive values from a stream, through a buffer of its own. */
 public final class WireInput {
     private static final int MAX_STRING_BYTES = 1 << 30;
+    /** A read this long is worth a call of its own, which saves a copy. */
+    private static final int LEAST_UNBUFFERED_BYTES = 16 << 10;
 
     private final InputStream source;
     private final byte[] buffer = new byte[64 << 10];
@@ -89,6 +91,11 @@ public final class WireInput {
         int end = bounded(offset + length, Integer.MAX_VALUE - 16, "a column's size");
         byte[] bytes = target;
         for (int at = offset; at < end; ) {
+            int room = Math.min(end, bytes.length) - at;
+            if (position == limit && room >= LEAST_UNBUFFERED_BYTES) {
+                at += readSome(bytes, at, room);
+                continue;
+            }
             if (position == limit) fill();
             int count = Math.min(end - at, limit - position);
             if (at + count > bytes.length) bytes = Arrays.copyOf(bytes, Buffers.grown(bytes.length, at + count));
@@ -118,9 +125,13 @@ public final class WireInput {
     }
 
     private void fill() throws IOException {
-        int count = source.read(buffer, 0, buffer.length);
-        if (count <= 0) throw new EOFException("the server closed the connection");
+        limit = readSome(buffer, 0, buffer.length);
         position = 0;
-        limit = count;
+    }
+
+    private int readSome(byte[] target, int offset, int length) throws IOException {
+        int count = source.read(target, offset, length);
+        if (count <= 0) throw new EOFException("the server closed the connection");
+        return count;
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Arrays;
 
 /** Writes the protocol's primitive values to a stream, through a buffer of its own. */
 public final class WireOutput {
@@ -16,7 +17,8 @@ public final class WireOutput {
     }
 
     public void writeByte(int value) throws IOException {
-        writeFixed(value, 1);
+        if (position == buffer.length) flush();
+        buffer[position++] = (byte) value;
     }
 
     public void writeInt64(long value) throws IOException {
@@ -50,6 +52,24 @@ public final class WireOutput {
             System.arraycopy(bytes, offset, buffer, position, length);
             position += length;
         }
+    }
+
+    /** Writes the low byte of each of the first {@code count} values. */
+    public void writeLowBytes(int[] values, int count) throws IOException {
+        for (int done = 0; done < count; ) {
+            if (position == buffer.length) flush();
+            int run = Math.min(count - done, buffer.length - position);
+            for (int i = 0; i < run; i++) buffer[position + i] = (byte) values[done + i];
+            position += run;
+            done += run;
+        }
+    }
+
+    /** Takes back what was written and not yet handed to the stream. */
+    public byte[] takeBuffered() {
+        byte[] bytes = Arrays.copyOf(buffer, position);
+        position = 0;
+        return bytes;
     }
 
     /** Hands what is buffered to the stream. */
