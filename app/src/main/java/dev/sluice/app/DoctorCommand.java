@@ -1,6 +1,5 @@
 package dev.sluice.app;
 
-import dev.sluice.client.ClickHouse;
 import dev.sluice.client.sql.TableName;
 import dev.sluice.tables.Doctor;
 import dev.sluice.tables.Finding;
@@ -18,11 +17,14 @@ import picocli.CommandLine.Parameters;
         description =
                 "Check that inserts into tables, and into their views' targets, are safe to retry. The status is 1 if not.")
 final class DoctorCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "TABLE", description = "Default: all MergeTree tables of the database.")
+    @Parameters(paramLabel = "TABLE", description = "Default: all MergeTree and Distributed tables of the database.")
     List<String> tables = new ArrayList<>();
 
     @Option(names = "--fix", description = "Run the statements that mend them.")
     boolean fix;
+
+    @Mixin
+    ClusterOption cluster = new ClusterOption();
 
     @Mixin
     ServerOptions serverOptions = new ServerOptions();
@@ -31,8 +33,9 @@ final class DoctorCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         List<TableName> names = tables.stream().map(TableName::parse).toList();
         try (Server server = serverOptions.open()) {
-            if (fix) mend(server.db(), names, System.out);
-            List<Finding> findings = new Doctor(server.db()).examine(names);
+            Doctor doctor = cluster.doctor(server.db());
+            if (fix) mend(doctor, names, System.out);
+            List<Finding> findings = doctor.examine(names);
             for (Finding finding : findings) print(finding, "unsafe", System.out);
             if (findings.isEmpty()) System.out.println("Inserts are safe to retry.");
             else if (findings.stream().anyMatch(finding -> !finding.fix().isEmpty()))
@@ -42,8 +45,7 @@ final class DoctorCommand implements Callable<Integer> {
     }
 
     /** Mends what can be mended, and says what changed. */
-    static void mend(ClickHouse db, List<TableName> names, PrintStream out) {
-        var doctor = new Doctor(db);
+    static void mend(Doctor doctor, List<TableName> names, PrintStream out) {
         for (Finding finding : doctor.examine(names)) {
             if (finding.fix().isEmpty()) continue;
             doctor.fix(finding);

@@ -46,6 +46,9 @@ final class LoadCommand implements Callable<Integer> {
     boolean fix;
 
     @Mixin
+    ClusterOption cluster = new ClusterOption();
+
+    @Mixin
     LoadOptions options = new LoadOptions();
 
     @Mixin
@@ -64,7 +67,7 @@ final class LoadCommand implements Callable<Integer> {
         try (StateFolder state = StateFolder.open(serverOptions.state());
                 Server server = serverOptions.open()) {
             server.keepAlive();
-            if (fix) DoctorCommand.mend(server.db(), List.of(config.table()), System.err);
+            if (fix) DoctorCommand.mend(cluster.doctor(server.db()), List.of(config.table()), System.err);
             Pipeline pipeline =
                     config.builder(server.db()).giveUpAfter(patience).build();
             Table table = pipeline.check();

@@ -20,6 +20,9 @@ final class RunCommand implements Callable<Integer> {
     boolean fix;
 
     @Mixin
+    ClusterOption cluster = new ClusterOption();
+
+    @Mixin
     ServerOptions serverOptions = new ServerOptions();
 
     @Override
@@ -33,7 +36,7 @@ final class RunCommand implements Callable<Integer> {
             server.keepAlive();
             if (fix)
                 DoctorCommand.mend(
-                        server.db(),
+                        cluster.doctor(server.db()),
                         config.pipelines().stream().map(PipelineConfig::table).toList(),
                         System.err);
             var service = new Service(config, server, queue);

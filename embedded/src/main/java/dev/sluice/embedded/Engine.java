@@ -104,11 +104,15 @@ public final class Engine implements AutoCloseable {
 
     /** The options of one start. None of them is kept in the folder. */
     public static final class Builder {
+        private static final int MAX_XML_LENGTH = 20_000;
+
         private final Path dir;
         private final Map<String, EngineSettings.User> users = new LinkedHashMap<>();
         private int port;
         private int httpPort;
         private @Nullable String timeZone;
+        private String config = "";
+        private String profile = "";
 
         private Builder(Path dir) {
             this.dir = dir;
@@ -151,10 +155,30 @@ public final class Engine implements AutoCloseable {
             return this;
         }
 
+        /** More of ClickHouse's configuration, as the XML inside {@code <clickhouse>}: {@code <remote_servers>}, for one. */
+        public Builder config(String xml) {
+            config = checkLength(xml);
+            return this;
+        }
+
+        /** Settings and constraints for all users, as the XML inside a profile. */
+        public Builder profile(String xml) {
+            profile = checkLength(xml);
+            return this;
+        }
+
         /** Returns once the engine accepts connections. A user's first start also fetches ClickHouse. */
         public Engine start() {
-            var settings = new EngineSettings(port, httpPort, timeZone, List.copyOf(users.values()));
+            var settings = new EngineSettings(port, httpPort, timeZone, List.copyOf(users.values()), config, profile);
             return new Engine(new EngineFolder(dir), settings);
+        }
+
+        private static String checkLength(String xml) {
+            if (xml.length() > MAX_XML_LENGTH) {
+                throw new EngineException(
+                        "The XML has " + xml.length() + " characters; the limit is " + MAX_XML_LENGTH);
+            }
+            return xml;
         }
 
         private static int checkPort(int port) {

@@ -16,6 +16,11 @@ record EngineFolder(Path root) {
         return root.resolve("data");
     }
 
+    /** What tells this engine from others. It stays with the tables. */
+    Path id() {
+        return data().resolve("engine-id");
+    }
+
     Path log() {
         return root.resolve("engine.log");
     }

@@ -8,17 +8,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The options of one start. They reach the child through its input, because anyone can read a command line. */
-record EngineSettings(int port, int httpPort, @Nullable String timeZone, List<User> users) {
+record EngineSettings(
+        int port, int httpPort, @Nullable String timeZone, List<User> users, String config, String profile) {
     record User(String name, String password, List<String> grants) {}
 
     EngineSettings withPorts(int newPort, int newHttpPort) {
-        return new EngineSettings(newPort, newHttpPort, timeZone, users);
+        return new EngineSettings(newPort, newHttpPort, timeZone, users, config, profile);
     }
 
     void writeTo(DataOutput out) throws IOException {
         out.writeInt(port);
         out.writeInt(httpPort);
         out.writeUTF(timeZone == null ? "" : timeZone);
+        out.writeUTF(config);
+        out.writeUTF(profile);
         out.writeInt(users.size());
         for (User user : users) {
             out.writeUTF(user.name());
@@ -34,6 +37,8 @@ record EngineSettings(int port, int httpPort, @Nullable String timeZone, List<Us
         int port = in.readInt();
         int httpPort = in.readInt();
         String timeZone = in.readUTF();
+        String config = in.readUTF();
+        String profile = in.readUTF();
         var users = new ArrayList<User>();
         for (int usersLeft = in.readInt(); usersLeft > 0; usersLeft--) {
             String name = in.readUTF();
@@ -44,6 +49,6 @@ record EngineSettings(int port, int httpPort, @Nullable String timeZone, List<Us
             }
             users.add(new User(name, password, grants));
         }
-        return new EngineSettings(port, httpPort, timeZone.isEmpty() ? null : timeZone, users);
+        return new EngineSettings(port, httpPort, timeZone.isEmpty() ? null : timeZone, users, config, profile);
     }
 }

@@ -24,13 +24,15 @@ final class ServerFiles {
                     metadata.resolve(database + ".sql"),
                     "ATTACH DATABASE _ UUID '" + UUID.randomUUID() + "'\nENGINE = Atomic\n");
         }
+        // The library's serverUUID() is all zeros.
+        writeOnce(folder.id(), UUID.randomUUID() + "\n");
         writeOnce(folder.password(), randomSecret() + "\n");
         String password = Files.readString(folder.password()).strip();
         if (!password.matches("[A-Za-z0-9_-]+")) {
             throw new EngineException(
                     folder.password() + " must hold only letters, digits, _ and -; delete it to get a new password");
         }
-        Files.writeString(folder.usersConfig(), users(password, settings.users()));
+        Files.writeString(folder.usersConfig(), users(password, settings));
         Files.writeString(folder.serverConfig(), server(folder, settings, consoleLogin));
     }
 
@@ -46,11 +48,12 @@ final class ServerFiles {
         }
     }
 
-    private static String server(EngineFolder folder, EngineSettings settings, URI consoleLogin) {
+    private static String server(EngineFolder folder, EngineSettings settings, URI consoleLogin) throws IOException {
         return """
                 <!-- Written anew at each start. -->
                 <clickhouse>
                   <path>%s/</path>
+                  <display_name>%s</display_name>
                   <listen_host>%s</listen_host>
                   <tcp_port>%s</tcp_port>
                   <http_port>%s</http_port>
@@ -72,17 +75,20 @@ final class ServerFiles {
                     <ttl>event_date + INTERVAL 3 DAY</ttl>
                     <settings>ttl_only_drop_parts = 1</settings>
                   </query_log>
+                  %s
                 </clickhouse>
                 """.formatted(
                         escape(folder.data().toString()),
+                        escape(Files.readString(folder.id()).strip()),
                         Endpoint.HOST,
                         settings.port(),
                         settings.httpPort(),
                         escape(folder.usersConfig().toString()),
-                        consoleLogin);
+                        consoleLogin,
+                        settings.config());
     }
 
-    private static String users(String password, List<EngineSettings.User> others) {
+    private static String users(String password, EngineSettings settings) {
         return """
                 <!-- Written anew at each start. -->
                 <clickhouse>
@@ -91,6 +97,7 @@ final class ServerFiles {
                     <default>
                       <implicit_select>0</implicit_select>
                       <storage_file_read_method>pread</storage_file_read_method>
+                      %s
                     </default>
                   </profiles>
                   <users>
@@ -104,7 +111,10 @@ final class ServerFiles {
                     </default>
                 %s  </users>
                 </clickhouse>
-                """.formatted(password, others.stream().map(ServerFiles::user).collect(joining()));
+                """.formatted(
+                        settings.profile(),
+                        password,
+                        settings.users().stream().map(ServerFiles::user).collect(joining()));
     }
 
     private static String user(EngineSettings.User user) {

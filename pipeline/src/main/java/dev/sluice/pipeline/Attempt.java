@@ -1,5 +1,6 @@
 package dev.sluice.pipeline;
 
+import dev.sluice.tables.ServerIdentity;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.List;
@@ -47,6 +48,7 @@ record Attempt(
     /**
      * Where a try wrote, as hashes.
      *
+     * @param table what holds the rows: the table, its path in Keeper, or those of its shards
      * @param marked whether the table had the marker column
      * @param routing what decides each row's table partition, or {@link #VARIES} if another try could decide otherwise
      * @param viewInput what decides the values that its views read, or {@link #NO_VIEWS}
@@ -57,6 +59,16 @@ record Attempt(
 
         boolean hasViews() {
             return viewInput != NO_VIEWS;
+        }
+
+        /** Whether the try went to the server with this id. Stored announcements may name it by its UUID alone. */
+        boolean isAt(String serverId) {
+            return server == Hashes.of(serverId) || server == Hashes.of(ServerIdentity.uuidOf(serverId));
+        }
+
+        /** The same rows and routing, for a try that goes to this server. */
+        Origin at(String serverId) {
+            return new Origin(Hashes.of(serverId), table, marked, routing, viewInput);
         }
     }
 

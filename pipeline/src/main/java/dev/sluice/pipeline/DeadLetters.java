@@ -16,20 +16,18 @@ import java.util.Set;
 public final class DeadLetters {
     public static final String TABLE = "sluice_dead_letters";
 
-    // It has no partition key, so that a batch's dead letters are stored all together or not at all.
-    private static final String DEFINITION = """
-            (
-                at DateTime64(3, 'UTC') DEFAULT now64(),
-                pipeline LowCardinality(String),
-                `table` LowCardinality(String),
-                position String,
-                unsure Bool,
-                reason String CODEC(ZSTD(1)),
-                message String CODEC(ZSTD(1)),
-                batch UInt64,
-                source LowCardinality(String),
-                source_offset UInt64
-            ) ENGINE = MergeTree ORDER BY (batch, source, source_offset)""";
+    static final OwnTables.Definition DEFINITION =
+            new OwnTables.Definition(TABLE, """
+            at DateTime64(3, 'UTC') DEFAULT now64(),
+            pipeline LowCardinality(String),
+            `table` LowCardinality(String),
+            position String,
+            unsure Bool,
+            reason String CODEC(ZSTD(1)),
+            message String CODEC(ZSTD(1)),
+            batch UInt64,
+            source LowCardinality(String),
+            source_offset UInt64""", "MergeTree", "(batch, source, source_offset)");
 
     private static final List<String> WRITTEN =
             List.of("pipeline", "table", "position", "unsure", "reason", "message", "batch", "source", "source_offset");
@@ -48,7 +46,7 @@ public final class DeadLetters {
 
     /** The newest dead letters, oldest first, with at most {@code maxMessageBytes} of each message. */
     public static List<DeadLetter> newest(Queries db, int limit, int maxMessageBytes) {
-        if (!OwnTables.exists(db, TABLE)) return List.of();
+        if (!OwnTables.exists(db, DEFINITION)) return List.of();
         String sql = "SELECT at, pipeline, position, unsure, reason, left(d.message, {bytes:UInt32}) AS message FROM "
                 + TABLE + " AS d ORDER BY at DESC, source DESC, source_offset DESC LIMIT {limit:UInt32}";
         return Reads.exact(db, sql)
@@ -60,18 +58,19 @@ public final class DeadLetters {
 
     /** How many dead letters there are from one source partition. */
     public static long count(Queries db, String partition) {
+        OwnTables.catchUp(db, DEFINITION);
         String sql = "SELECT count() FROM " + TABLE + " WHERE source = {source:String} ";
         return Reads.exact(db, sql).param("source", partition).one(Long.class);
     }
 
-    static void create(Queries db) {
-        OwnTables.create(db, TABLE, DEFINITION);
-    }
-
     static Set<Place> placesOf(Queries db, long key) {
+        OwnTables.catchUp(db, DEFINITION);
         String sql =
                 "SELECT source AS partition, source_offset AS offset FROM " + TABLE + " WHERE batch = {key:UInt64}";
-        return Set.copyOf(Reads.exact(db, sql).param("key", key).list(Place.class));
+        return Set.copyOf(Reads.exact(db, sql)
+                .setting("select_sequential_consistency", 0)
+                .param("key", key)
+                .list(Place.class));
     }
 
     static RowStatement insert(String pipeline, TableName table, long key, List<Verdict> verdicts) {

@@ -1,10 +1,10 @@
 package dev.sluice.pipeline;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.client.ClickHouse;
 import dev.sluice.client.Insert;
-import dev.sluice.client.ServerException;
 import dev.sluice.client.Session;
 import dev.sluice.client.proof.Ending;
 import dev.sluice.client.proof.Evidence;
@@ -12,8 +12,15 @@ import dev.sluice.client.proof.InsertSettings;
 import dev.sluice.client.proof.Reads;
 import dev.sluice.client.sql.TableName;
 import dev.sluice.pipeline.decode.Rows;
+import dev.sluice.pipeline.source.RefusedException;
 import dev.sluice.tables.Catalog;
+import dev.sluice.tables.Cluster;
+import dev.sluice.tables.Dialect;
+import dev.sluice.tables.Grants;
 import dev.sluice.tables.Marker;
+import dev.sluice.tables.Replicas;
+import dev.sluice.tables.ServerIdentity;
+import dev.sluice.tables.Sharding;
 import dev.sluice.tables.Table;
 import java.time.Duration;
 import java.util.HashMap;
@@ -27,8 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A real ClickHouse. All questions go over one connection, so that one server answers them. */
 final class ServerTarget implements Target {
-    private static final int ACCESS_DENIED = 497;
-
     // One part can hold many asynchronous inserts, each with an entry in the window.
     private static final String COUNTERS = """
             SELECT database, table, max(max_block_number) + (SELECT sum(value) FROM system.events WHERE event = 'AsyncInsertQuery') AS counter
@@ -48,7 +53,7 @@ final class ServerTarget implements Target {
     private final Catalog catalog;
     private final TableName name;
     private final String pipeline;
-    private @Nullable String server;
+    private @Nullable Table described;
 
     ServerTarget(ClickHouse db, Catalog catalog, TableName name, String pipeline) {
         this.db = db;
@@ -61,27 +66,37 @@ final class ServerTarget implements Target {
 
     @Override
     public void prepare() {
-        DeadLetters.create(control);
+        Table table = lastDescribed();
+        Sharding sharding = table.placement().sharding();
+        if (sharding != null && table.hasMarker()) {
+            Dialect dialect =
+                    catalog.dialect(control, ServerIdentity.of(control).version());
+            sharding.cluster()
+                    .overriddenSetting(control, dialect.known(InsertSettings.forShards()))
+                    .ifPresent(problem -> {
+                        throw new RefusedException(problem);
+                    });
+        }
+        createDeadLetters();
     }
 
-    @Override
-    public String server() {
-        if (server == null) server = serverOf(control);
-        return server;
+    private void createDeadLetters() {
+        OwnTables.create(control, this::lastDescribed, DeadLetters.DEFINITION);
     }
 
-    private static String serverOf(Session session) {
-        return Reads.exact(session, "SELECT toString(serverUUID())").one(String.class);
+    private Table lastDescribed() {
+        return described == null ? describe() : described;
     }
 
     @Override
     public Table describe() {
-        return catalog.describe(control, name);
+        described = catalog.describe(control, name);
+        return described;
     }
 
     @Override
     public Optional<Windows.Reading> read(List<TableName> tables) {
-        try {
+        return Grants.ifAllowed(() -> {
             Map<TableName, Long> counters = new HashMap<>();
             Reads.exact(control, COUNTERS)
                     .param("databases", tables.stream().map(TableName::database).toList())
@@ -90,11 +105,8 @@ final class ServerTarget implements Target {
                     .forEach(row -> counters.put(new TableName(row.database, row.table), row.counter));
             Clock clock = Reads.exact(control, "SELECT uptime() AS uptime, toUnixTimestamp64Milli(now64()) AS now")
                     .one(Clock.class);
-            return Optional.of(new Windows.Reading(clock.now, clock.now - 1000 * clock.uptime, counters));
-        } catch (ServerException e) {
-            if (e.code() != ACCESS_DENIED) throw e;
-            return Optional.empty();
-        }
+            return new Windows.Reading(clock.now, clock.now - 1000 * clock.uptime, counters);
+        });
     }
 
     @Override
@@ -104,27 +116,31 @@ final class ServerTarget implements Target {
                 && rows.table().hasMarker();
         RowStatement statement = RowStatement.insert(
                 rows, skipped, ownMarker ? OptionalLong.of(attempt.marker()) : OptionalLong.empty());
-        return open(statement, attempt.queryId(), attempt.token(), limit);
+        return open(statement, attempt.origin(), attempt.queryId(), attempt.token(), limit);
     }
 
     @Override
     public OpenInsert openLetters(Attempt attempt, List<Verdict> verdicts, Duration limit) {
-        DeadLetters.create(control);
+        createDeadLetters();
         RowStatement statement = DeadLetters.insert(pipeline, name, attempt.key(), verdicts);
-        return open(statement, attempt.lettersQueryId(), attempt.lettersQueryId(), limit);
+        return open(statement, attempt.origin(), attempt.lettersQueryId(), attempt.lettersQueryId(), limit);
     }
 
-    private OpenInsert open(RowStatement statement, String queryId, String token, Duration limit) {
+    private OpenInsert open(
+            RowStatement statement, Attempt.Origin origin, String queryId, String token, Duration limit) {
         Session session = db.session();
         try {
-            if (!serverOf(session).equals(server())) {
+            // The control connection names its server when it next describes the table.
+            ServerIdentity server = ServerIdentity.of(session);
+            if (!origin.isAt(server.id())) {
                 session.discard();
                 throw new WaitException("the connections of one try reached different servers");
             }
+            Dialect dialect = catalog.dialect(session, server.version());
             Insert insert = session.query(statement.sql())
                     .id(queryId)
-                    .settings(InsertSettings.fenced(token, limit))
-                    .settings(statement.settings())
+                    .settings(dialect.known(InsertSettings.fenced(token, limit)))
+                    .settings(dialect.known(statement.settings()))
                     .timeout(limit.multipliedBy(2))
                     .openInsert();
             if (!insert.sample().structure().equals(statement.block().structure())) {
@@ -135,7 +151,6 @@ final class ServerTarget implements Target {
             return new OpenInsert() {
                 @Override
                 public void send() {
-
                     insert.send(statement.block());
                     insert.finish();
                 }
@@ -158,27 +173,56 @@ final class ServerTarget implements Target {
     }
 
     @Override
+    public boolean isRunningOnShards(Table table, String queryId) {
+        return requireNonNull(table.placement().sharding()).cluster().isRunning(control, queryId);
+    }
+
+    @Override
+    public Takeover takeover(Table table, Attempt attempt) {
+        Cluster cluster =
+                table.placement().replicated() ? Cluster.around(control, table).orElse(null) : null;
+        if (cluster == null) return new Takeover(List.of(), List.of(), List.of());
+        createDeadLetters();
+        return new Takeover(
+                cluster.activity(control, List.of(attempt.queryId(), attempt.lettersQueryId())),
+                Replicas.of(control, table.name(), cluster),
+                Replicas.of(control, OwnTables.nameOf(control, DeadLetters.DEFINITION), cluster));
+    }
+
+    @Override
+    public void leave() {
+        control.discard();
+    }
+
+    @Override
     public Optional<Ending> loggedEnding(Attempt attempt) {
         return evidence.loggedEnding(attempt.queryId(), Attempt.timeOf(attempt.key()));
     }
 
     @Override
     public Set<Place> storedVerdicts(long key) {
-        DeadLetters.create(control);
+        createDeadLetters();
         return DeadLetters.placesOf(control, key);
     }
 
     @Override
     public Map<Long, Landed> landed(Table table, List<Long> ids) {
-
+        Replicas.catchUp(control, table);
+        // Not through the Distributed table, whose own settings could leave shards out.
+        Sharding sharding = table.placement().sharding();
+        String from = sharding == null ? table.name().sql() : sharding.cluster().rowsOf(sharding.local());
         String marked = "SELECT " + Marker.COLUMN + ", " + RowStatement.partitionOf(table)
-                + " AS _sluice_partition FROM " + table.name().sql() + " WHERE " + Marker.COLUMN + " IN ("
+                + " AS _sluice_partition FROM " + from + " WHERE " + Marker.COLUMN + " IN ("
                 + ids.stream().map(String::valueOf).collect(joining(", ")) + ")";
         String grouped = "SELECT " + Marker.COLUMN
                 + " AS id, groupUniqArray(_sluice_partition) AS partitions, count() AS rows FROM (" + marked
                 + ") GROUP BY id";
         // A row that was deleted but is still on disk is evidence too.
-        return Reads.exact(control, grouped).setting("apply_deleted_mask", 0).list(Holder.class).stream()
+        return Reads.exact(control, grouped)
+                .setting("apply_deleted_mask", 0)
+                .setting("select_sequential_consistency", 0)
+                .list(Holder.class)
+                .stream()
                 .collect(
                         Collectors.toMap(Holder::id, holder -> new Landed(Set.copyOf(holder.partitions), holder.rows)));
     }

@@ -8,6 +8,7 @@ import dev.sluice.client.sql.TableName;
 import dev.sluice.pipeline.Attempt.Kind;
 import dev.sluice.pipeline.Attempt.Origin;
 import dev.sluice.tables.Marker;
+import dev.sluice.tables.Placement;
 import dev.sluice.tables.Table;
 import dev.sluice.tables.View;
 import java.io.IOException;
@@ -47,13 +48,7 @@ final class Settlement {
     Optional<Plan> decide() throws IOException, InterruptedException {
         Attempt last = shipment.announced;
         if (last == null) return fromScratch(Kind.FIRST, shipment.key);
-        if (guarantee == Guarantee.EXACTLY_ONCE && last.origin().server() != Hashes.of(target.server())) {
-            throw new WaitException(
-                    "batch " + last.key() + " went to another server, and only that one can say what it stored");
-        }
-        if (target.isRunning(last.queryId()) || target.isRunning(last.lettersQueryId())) {
-            throw new WaitException("the last insert of batch " + last.key() + " is still running on the server");
-        }
+        awaitEnd(last);
         stored = target.storedVerdicts(last.key()).stream()
                 .filter(shipment::contains)
                 .collect(toSet());
@@ -61,7 +56,9 @@ final class Settlement {
         Ending ending = shipment.ending != null
                 ? shipment.ending
                 : target.loggedEnding(last).orElse(null);
-        if (ending instanceof Ending.Finished) return finished(last);
+        // A Distributed table counts rows as written when it passes them on, so its log needs the marker to bear it
+        // out.
+        if (ending instanceof Ending.Finished && (shipment.ending != null || !table.isSharded())) return finished(last);
         if (ending instanceof Ending.Failed failure && isRefusal(failure)) {
             // Remembered, because the batch no longer has the rows that showed it.
             ending = new Ending.Unsent();
@@ -70,10 +67,10 @@ final class Settlement {
         boolean wroteNothing = ending instanceof Ending.Unsent || last.rows() == 0;
         if ((last.kind() == Kind.FIRST && wroteNothing) || guarantee == Guarantee.AT_LEAST_ONCE)
             return fromScratch(Kind.FIRST, nextMarker(last));
-        if (last.origin().table() != Hashes.of(table.identity()))
-            return setAside(last, "the table was replaced while its batch was in doubt");
+        if (last.origin().table() != Hashes.of(table.placement().storage())) return moved(last);
 
         Map<Long, Target.Landed> landed = isMarked(last) ? target.landed(table, last.ids()) : Map.of();
+        if (ending instanceof Ending.Finished && isFull(last, landed)) return Optional.empty();
         if (isDoubled(landed)) return setAsideAsDoubled(last);
         Optional<Plan> resend = resend(last, ending, landed);
         if (resend.isPresent()) return resend;
@@ -84,12 +81,43 @@ final class Settlement {
         return setAside(last, "the table has no marker column, and nothing else proves whether it holds this message");
     }
 
+    /** Returns only if the try can store no more, and this server can tell what it did store. */
+    private void awaitEnd(Attempt last) {
+        boolean exact = guarantee == Guarantee.EXACTLY_ONCE;
+        Placement here = table.placement();
+        if (exact && !here.obstacle().isEmpty()) throw new WaitException(table.name() + ": " + here.obstacle());
+        if (exact
+                && !last.origin().isAt(here.server())
+                && !target.takeover(table, last).isSafe(last.origin(), here)) {
+            target.leave();
+            throw new WaitException("batch " + last.key() + " went to another server, and "
+                    + (here.replicated()
+                            ? "that one has not been shown to be done with it"
+                            : "only that one can say what it stored"));
+        }
+        // The shards come last: until the insert has ended here, it can still begin on one of them.
+        if (target.isRunning(last.queryId())
+                || target.isRunning(last.lettersQueryId())
+                || (exact && table.isSharded() && target.isRunningOnShards(table, last.queryId()))) {
+            throw new WaitException("the last insert of batch " + last.key() + " is still running on the server");
+        }
+    }
+
+    /** Rows may have gone with a table or a shard that is no longer there, so only finding all of them proves anything. */
+    private Optional<Plan> moved(Attempt last) throws IOException, InterruptedException {
+        if (!table.isSharded()) return setAside(last, "the table was replaced while its batch was in doubt");
+        if (!isMarked(last) || !isFull(last, target.landed(table, last.ids())))
+            return setAside(last, "the shards or their tables were changed while its batch was in doubt");
+        reportViews(last.ids());
+        return Optional.empty();
+    }
+
     /** A try for which the table is known to hold nothing yet. Only a first one can be resent later. */
     private Optional<Plan> fromScratch(Kind kind, long marker) throws IOException, InterruptedException {
         Batch batch = batch();
         var origin = new Origin(
-                Hashes.of(target.server()),
-                Hashes.of(table.identity()),
+                Hashes.of(table.placement().server()),
+                Hashes.of(table.placement().storage()),
                 table.hasMarker(),
                 Routing.of(batch.rows(), batches.decoding()),
                 Routing.viewInput(table, batches.decoding()));
@@ -156,13 +184,13 @@ final class Settlement {
                 Attempt.freshQueryId(),
                 last.partitions(),
                 last.rows(),
-                last.origin(),
+                last.origin().at(table.placement().server()),
                 windows.following(table, now));
         // Dead letters go first. If some are missing, no rows were ever sent.
         return plan(attempt, unstored(), Set.of());
     }
 
-    /** Rule 3. A table partition's share of one block is stored whole or not at all, so any row stands for that share. */
+    /** Rule 3. The share of a block that a table partition of one shard gets is stored whole, so any row stands for it. */
     private Optional<Plan> repair(Attempt last, Map<Long, Target.Landed> landed)
             throws IOException, InterruptedException {
         long marker = nextMarker(last);
@@ -171,11 +199,8 @@ final class Settlement {
         if (landed.isEmpty()) return fromScratch(Kind.RESTART, marker);
         if (table.partitionKey().isEmpty()) return Optional.empty();
         if (!isRoutedAlike(last)) {
-            // A short count proves nothing, since rows get deleted. A full one does.
-            boolean full = landed.keySet().equals(Set.of(last.marker()))
-                    && requireNonNull(landed.get(last.marker())).rows() == last.rows();
             boolean oneMoment = last.origin().routing() == Origin.VARIES && Routing.isOneMoment(batch().rows());
-            return full || oneMoment
+            return isFull(last, landed) || oneMoment
                     ? Optional.empty()
                     : setAside(
                             last, "its batch is stored in part, and the rest can no longer be told apart by partition");
@@ -211,6 +236,7 @@ final class Settlement {
         boolean explained = failure.code() == Ending.Failed.VIOLATED_CONSTRAINT
                 || refusals.thrownCodes().contains(failure.code());
         return explained
+                && !(table.isSharded() && failure.mayComeFromAShard())
                 && !(failure.mayComeFromAView()
                         && requireNonNull(shipment.announced).origin().hasViews());
     }
@@ -230,7 +256,7 @@ final class Settlement {
                 Attempt.freshQueryId(),
                 shipment.ranges.size(),
                 last.rows(),
-                last.origin(),
+                last.origin().at(table.placement().server()),
                 null);
     }
 
@@ -246,6 +272,12 @@ final class Settlement {
     private boolean isRoutedAlike(Attempt last) throws IOException, InterruptedException {
         return last.origin().routing() != Origin.VARIES
                 && last.origin().routing() == Routing.of(batch().rows(), batches.decoding());
+    }
+
+    /** A short count proves nothing, since rows get deleted. A full one does. */
+    private static boolean isFull(Attempt last, Map<Long, Target.Landed> landed) {
+        return landed.keySet().equals(Set.of(last.marker()))
+                && requireNonNull(landed.get(last.marker())).rows() == last.rows();
     }
 
     /** No try writes to a table partition that has rows of an earlier one, unless a window forgot the token. */

@@ -40,12 +40,14 @@ interface Target extends AutoCloseable {
      */
     record Refusals(Map<Integer, String> reasons, Set<Integer> thrownCodes) {}
 
-    /** Makes the dead-letter table, so that a missing grant shows before the first bad message. */
+    /**
+     * Makes the dead-letter table, so that a missing grant shows before the first bad message.
+     *
+     * @throws dev.sluice.pipeline.source.RefusedException if a shard would override a pinned setting
+     */
     void prepare();
 
-    /** What tells this server from the others behind the same URL. */
-    String server();
-
+    /** The table, as the server that this target reaches has it. */
     Table describe();
 
     /** The server's uptime and these tables' block counters; empty if this user may not see them. */
@@ -58,13 +60,22 @@ interface Target extends AutoCloseable {
 
     boolean isRunning(String queryId);
 
+    /** Whether any shard still works on an insert, which can outlast the server that passed it on. All must answer. */
+    boolean isRunningOnShards(Table table, String queryId);
+
+    /** What the cluster says about a try that went to another server. */
+    Takeover takeover(Table table, Attempt attempt);
+
+    /** Lets the next try connect anew, and so perhaps to another server. Only {@link #close} may follow. */
+    void leave();
+
     /** What the query log says of the try. Its silence proves nothing. */
     Optional<Ending> loggedEnding(Attempt attempt);
 
     /** The messages that have a dead letter under a batch's first id. */
     Set<Place> storedVerdicts(long key);
 
-    /** For each of the ids that has rows, where they are. */
+    /** For each of the ids that has rows, where they are. A replica first catches up with the others. */
     Map<Long, Landed> landed(Table table, List<Long> ids);
 
     /** Asks which rows the table itself refuses. It writes nothing. */

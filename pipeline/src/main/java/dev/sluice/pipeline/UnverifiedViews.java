@@ -10,22 +10,21 @@ import java.util.List;
 final class UnverifiedViews {
     static final String TABLE = "sluice_unverified_views";
 
-    private static final String DEFINITION = """
-            (
-                at DateTime64(3, 'UTC') DEFAULT now64(),
-                pipeline LowCardinality(String),
-                `table` LowCardinality(String),
-                view LowCardinality(String),
-                batch UInt64,
-                marker UInt64
-            ) ENGINE = ReplacingMergeTree ORDER BY (view, marker)""";
+    private static final OwnTables.Definition DEFINITION =
+            new OwnTables.Definition(TABLE, """
+            at DateTime64(3, 'UTC') DEFAULT now64(),
+            pipeline LowCardinality(String),
+            `table` LowCardinality(String),
+            view LowCardinality(String),
+            batch UInt64,
+            marker UInt64""", "ReplacingMergeTree", "(view, marker)");
 
     private record Entry(String pipeline, String table, String view, long batch, long marker) {}
 
     private UnverifiedViews() {}
 
     static void report(Queries db, String pipeline, Table table, long key, List<Long> markers) {
-        OwnTables.create(db, TABLE, DEFINITION);
+        OwnTables.create(db, () -> table, DEFINITION);
         List<Entry> entries = new ArrayList<>();
         for (View view : table.allViews()) {
             for (long marker : markers)

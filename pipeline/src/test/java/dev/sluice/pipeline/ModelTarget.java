@@ -54,11 +54,6 @@ final class ModelTarget implements Target {
     public void prepare() {}
 
     @Override
-    public String server() {
-        return "the only one";
-    }
-
-    @Override
     public Table describe() {
         return call(server::describe);
     }
@@ -168,6 +163,19 @@ final class ModelTarget implements Target {
         return call(() -> removed != Safeguard.WAITING_FOR_THE_LAST_TRY
                 && server.running.stream().anyMatch(insert -> insert.visible && insert.queryId.equals(queryId)));
     }
+
+    @Override
+    public boolean isRunningOnShards(Table table, String queryId) {
+        return false;
+    }
+
+    @Override
+    public Takeover takeover(Table table, Attempt attempt) {
+        return new Takeover(List.of(), List.of(), List.of());
+    }
+
+    @Override
+    public void leave() {}
 
     @Override
     public Optional<Ending> loggedEnding(Attempt attempt) {

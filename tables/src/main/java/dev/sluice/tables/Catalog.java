@@ -1,10 +1,11 @@
 package dev.sluice.tables;
 
 import dev.sluice.client.Queries;
-import dev.sluice.client.Query;
+import dev.sluice.client.ServerException;
 import dev.sluice.client.column.TimeZones;
-import dev.sluice.client.proof.Reads;
 import dev.sluice.client.sql.TableName;
+import dev.sluice.tables.SystemTables.ColumnEntry;
+import dev.sluice.tables.SystemTables.Entry;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -13,112 +14,137 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
-/** Describes tables from the server's system tables. It remembers which functions vary, so keep one for repeated use. */
+/** Describes tables from the server's system tables. It remembers what does not change, so keep one for repeated use. */
 public final class Catalog {
     private static final int MAX_VIEW_DEPTH = 32;
+    /** An unknown function, column or setting. */
+    private static final Set<Integer> UNKNOWN_NAMES = Set.of(46, 47, 115);
 
-    // A database without UUIDs tells its tables apart by their folders.
-    private static final String TABLE = """
-            SELECT database, engine, engine_full, partition_key, sorting_key, as_select, target_database, target_table,
-                dependencies_database, dependencies_table, timezone() AS zone,
-                if(notEmpty(uuid), toString(uuid), arrayStringConcat(arraySlice(splitByChar('/', data_paths[1]), -3), '/')) AS identity,
-                toUnixTimestamp(metadata_modification_time) AS modified
-            FROM system.tables
-            WHERE database = if({database:String} = '', currentDatabase(), {database:String}) AND name = {table:String}""";
-
-    private static final String COLUMNS = """
-            SELECT name, type, default_kind, default_expression FROM system.columns
-            WHERE database = {database:String} AND table = {table:String} ORDER BY position""";
-
-    private static final String VARYING_FUNCTIONS = """
-            SELECT count() FROM system.functions
-            WHERE has({names:Array(String)}, lower(name)) AND NOT is_aggregate AND NOT ifNull(deterministic, 0)""";
-
-    private record Entry(
-            String database,
-            String engine,
-            String engineFull,
-            String partitionKey,
-            String sortingKey,
-            String asSelect,
-            String targetDatabase,
-            String targetTable,
-            List<String> dependenciesDatabase,
-            List<String> dependenciesTable,
-            String zone,
-            String identity,
-            long modified) {}
-
-    private record ColumnEntry(String name, String type, String defaultKind, String defaultExpression) {}
-
+    private final Map<String, Dialect> dialects = new ConcurrentHashMap<>();
     private final Map<Set<String>, Boolean> varying = new ConcurrentHashMap<>();
 
     /**
-     * The table, with all views that its inserts reach.
+     * The table, with all views that its inserts reach, and its shards if it is Distributed.
      *
      * @throws UnknownTableException if there is none of that name
+     * @throws ServerException if the server is older than 24.8
+     * @throws dev.sluice.client.ConnectionException if a shard does not answer
      */
     public Table describe(Queries db, TableName name) {
-        return table(db, name, 0).orElseThrow(() -> new UnknownTableException(name));
+        var here = new SystemTables(db, null);
+        Entry entry = entry(db, here, name);
+        Dialect dialect = dialect(db, entry.version());
+        var reader = new Reader(db, dialect, here, SystemTables.HERE);
+        Table table = reader.table(name, entry, 0);
+        Distribution to = table.engine().equals(Distribution.ENGINE)
+                ? Distribution.parse(table.engineClause()).orElse(null)
+                : null;
+        if (to == null) return table;
+        var there = new SystemTables(db, to.cluster());
+        return to.describe(
+                db,
+                table,
+                reader.varies(to.key()),
+                shard -> new Reader(db, dialect, there, shard).table(to.local(), 0));
     }
 
-    private Optional<Table> table(Queries db, TableName given, int depth) {
-        return entry(db, given).map(entry -> {
-            var name = new TableName(entry.database, given.table());
-            List<View> views = IntStream.range(0, entry.dependenciesTable.size())
-                    .mapToObj(i -> new TableName(entry.dependenciesDatabase.get(i), entry.dependenciesTable.get(i)))
+    private Entry entry(Queries db, SystemTables here, TableName name) {
+        try {
+            return here.entry(SystemTables.HERE, name).orElseThrow(() -> new UnknownTableException(name));
+        } catch (ServerException e) {
+            // The cause may be a server that is too old, which is then the thing to say.
+            if (UNKNOWN_NAMES.contains(e.code()))
+                dialect(db, db.query("SELECT version()").one(String.class));
+            throw e;
+        }
+    }
+
+    /**
+     * What a server of this version understands.
+     *
+     * @throws ServerException if it is older than 24.8
+     */
+    public Dialect dialect(Queries db, String version) {
+        return dialects.computeIfAbsent(version, unknown -> new Dialect(db, version));
+    }
+
+    /** Describes the tables of one server. */
+    private final class Reader {
+        private final Queries db;
+        private final Dialect dialect;
+        private final SystemTables system;
+        private final int shard;
+
+        Reader(Queries db, Dialect dialect, SystemTables system, int shard) {
+            this.db = db;
+            this.dialect = dialect;
+            this.system = system;
+            this.shard = shard;
+        }
+
+        Optional<Table> table(TableName name, int depth) {
+            return system.entry(shard, name).map(entry -> table(name, entry, depth));
+        }
+
+        Table table(TableName given, Entry entry, int depth) {
+            var name = new TableName(entry.database(), given.table());
+            List<View> views = IntStream.range(0, entry.dependenciesTable().size())
+                    .mapToObj(i -> new TableName(
+                            entry.dependenciesDatabase().get(i),
+                            entry.dependenciesTable().get(i)))
                     .sorted(Comparator.comparing(TableName::sql))
-                    .map(view -> view(db, view, depth))
+                    .map(view -> view(view, depth))
                     .toList();
             return new Table(
                     name,
-                    entry.identity,
-                    entry.engine,
-                    entry.engineFull,
-                    entry.partitionKey,
-                    entry.sortingKey,
-                    columns(db, name),
+                    entry.identity(),
+                    entry.engine(),
+                    entry.engineFull(),
+                    entry.partitionKey(),
+                    entry.sortingKey(),
+                    columns(name),
                     views,
-                    TimeZones.of(entry.zone));
-        });
-    }
+                    TimeZones.of(entry.zone()),
+                    placement(name, entry, depth));
+        }
 
-    private View view(Queries db, TableName name, int depth) {
-        Entry entry = entry(db, name).orElse(null);
-        if (entry == null || entry.targetTable.isEmpty() || depth == MAX_VIEW_DEPTH)
-            return new View(name, "", "", true, null);
-        Table target = table(db, new TableName(entry.targetDatabase, entry.targetTable), depth + 1)
-                .orElse(null);
-        boolean varies = Expressions.readsOtherTables(entry.asSelect) || varies(db, entry.asSelect);
-        return new View(name, entry.identity + " " + entry.modified, entry.asSelect, varies, target);
-    }
+        private Placement placement(TableName name, Entry entry, int depth) {
+            boolean replicated = depth == 0 && Replicas.isEngine(entry.engine());
+            String path = replicated ? system.keeperPath(shard, name).orElse("") : "";
+            if (!path.isEmpty()) return new Placement(entry.server(), path, true, null, "");
+            String obstacle = replicated ? "this user cannot see its replicas; grant SELECT on system.replicas" : "";
+            return new Placement(entry.server(), entry.identity(), false, null, obstacle);
+        }
 
-    private List<TableColumn> columns(Queries db, TableName name) {
-        return about(db, COLUMNS, name).list(ColumnEntry.class).stream()
-                .map(column -> new TableColumn(
-                        column.name,
-                        column.type,
-                        column.defaultKind,
-                        column.defaultExpression,
-                        varies(db, column.defaultExpression)))
-                .toList();
-    }
+        private View view(TableName name, int depth) {
+            Entry entry = system.entry(shard, name).orElse(null);
+            TableName target = entry == null ? null : entry.target().orElse(null);
+            if (entry == null || target == null || depth == MAX_VIEW_DEPTH) return new View(name, "", "", true, null);
+            return new View(
+                    name,
+                    entry.identity() + " " + entry.modified(),
+                    entry.asSelect(),
+                    Expressions.readsOtherTables(entry.asSelect()) || varies(entry.asSelect()),
+                    table(target, depth + 1).orElse(null));
+        }
 
-    private boolean varies(Queries db, String expression) {
-        Set<String> functions = Expressions.functions(expression);
-        // The marker reads a setting, and asking the server about functions is slow enough to show at start-up.
-        if (functions.isEmpty() || functions.contains("getsetting")) return !functions.isEmpty();
-        return varying.computeIfAbsent(
-                functions,
-                names ->
-                        Reads.exact(db, VARYING_FUNCTIONS).param("names", names).one(Long.class) > 0);
-    }
+        private List<TableColumn> columns(TableName name) {
+            return system.columns(shard, name).stream()
+                    .sorted(Comparator.comparingLong(ColumnEntry::position))
+                    .map(column -> new TableColumn(
+                            column.name(),
+                            column.type(),
+                            column.defaultKind(),
+                            column.defaultExpression(),
+                            varies(column.defaultExpression())))
+                    .toList();
+        }
 
-    private static Optional<Entry> entry(Queries db, TableName name) {
-        return about(db, TABLE, name).list(Entry.class).stream().findFirst();
-    }
-
-    private static Query about(Queries db, String sql, TableName name) {
-        return Reads.exact(db, sql).param("database", name.database()).param("table", name.table());
+        boolean varies(String expression) {
+            Set<String> functions = Expressions.functions(expression);
+            // The marker reads a setting, and asking the server about functions is slow enough to show at start-up.
+            if (functions.isEmpty() || functions.contains("getsetting")) return !functions.isEmpty();
+            return varying.computeIfAbsent(functions, names -> dialect.anyVaries(db, names));
+        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.tables;
 
 import dev.sluice.client.Queries;
+import dev.sluice.client.Query;
 import dev.sluice.client.proof.Reads;
 import dev.sluice.client.sql.SqlToken;
 import dev.sluice.client.sql.TableName;
@@ -10,15 +11,27 @@ import java.util.List;
 /** A CHECK constraint, which every inserted row must pass. */
 public record Constraint(String name, String expression) {
     private static final String DEFINITION =
-            "SELECT create_table_query FROM system.tables WHERE database = {database:String} AND name = {table:String}";
+            "SELECT engine, engine_full, create_table_query FROM system.tables WHERE database = {database:String} AND name = {table:String}";
 
-    /** The constraints of a table. No system table lists them, so they come from its definition. */
+    private record Definition(String engine, String engineFull, String createTableQuery) {}
+
+    /** The constraints of a table, and of its shards. No system table lists them, so they come from definitions. */
     public static List<Constraint> of(Queries db, TableName table) {
-        List<String> found = Reads.exact(db, DEFINITION)
-                .param("database", table.database())
-                .param("table", table.table())
-                .list(String.class);
-        return found.isEmpty() ? List.of() : in(found.getFirst());
+        List<Definition> definitions = new ArrayList<>(about(Reads.exact(db, DEFINITION), table));
+        if (!definitions.isEmpty() && definitions.getFirst().engine.equals(Distribution.ENGINE)) {
+            Distribution.parse(definitions.getFirst().engineFull)
+                    .ifPresent(to -> definitions.addAll(Grants.ifAllowed(
+                                    () -> about(to.cluster().onEachShard(db, DEFINITION), to.local()))
+                            .orElse(List.of())));
+        }
+        return definitions.stream()
+                .flatMap(definition -> in(definition.createTableQuery).stream())
+                .distinct()
+                .toList();
+    }
+
+    private static List<Definition> about(Query query, TableName table) {
+        return SystemTables.about(query, table).list(Definition.class);
     }
 
     private static List<Constraint> in(String definition) {

@@ -1,10 +1,13 @@
 package dev.sluice.tables;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.client.Queries;
 import dev.sluice.client.proof.Reads;
 import dev.sluice.client.sql.TableName;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Finds what makes a table, or the target of one of its views, unsafe to retry, and mends it. */
 public final class Doctor {
@@ -17,15 +20,23 @@ public final class Doctor {
 
     private static final String USER_TABLES = """
             SELECT database, name AS table FROM system.tables
-            WHERE database = currentDatabase() AND (engine LIKE '%MergeTree' OR engine = 'Null')
+            WHERE database = currentDatabase() AND (engine LIKE '%MergeTree' OR engine IN ('Null', 'Distributed'))
                 AND NOT match(name, '^(sluice_|\\\\.inner)')
             ORDER BY name""";
 
     private final Queries db;
+    private final @Nullable Cluster cluster;
     private final Catalog catalog = new Catalog();
 
+    /** A doctor whose statements run on the server that {@code db} reaches. */
     public Doctor(Queries db) {
+        this(db, null);
+    }
+
+    /** A doctor whose statements run {@code ON CLUSTER}, unless that is null. */
+    public Doctor(Queries db, @Nullable Cluster cluster) {
         this.db = db;
+        this.cluster = cluster;
     }
 
     /** The findings for the named tables or, if there are none, for those of the current database. */
@@ -37,19 +48,38 @@ public final class Doctor {
             // A view's target needs a window only, and is examined with the view's source.
             List<View> views =
                     tables.stream().flatMap(table -> table.allViews().stream()).toList();
-            tables.removeIf(table -> views.stream().anyMatch(view -> table.equals(view.target())));
+            tables.removeIf(table -> views.stream()
+                    .anyMatch(view -> view.target() != null
+                            && table.name().equals(view.target().name())));
+            // So is a shard's table, with its Distributed one.
+            List<TableName> shards = tables.stream()
+                    .flatMap(table -> table.shards().stream())
+                    .map(Table::name)
+                    .toList();
+            tables.removeIf(table -> shards.contains(table.name()));
         }
         return tables.stream()
-                .flatMap(table -> examine(table).stream())
+                .flatMap(table -> examine(table, cluster).stream())
                 .distinct()
                 .toList();
     }
 
     /** The findings for one table and its views. */
     public static List<Finding> examine(Table table) {
+        return examine(table, null);
+    }
+
+    private static List<Finding> examine(Table table, @Nullable Cluster cluster) {
+        String obstacle = table.placement().obstacle();
+        if (!obstacle.isEmpty()) return List.of(new Finding(table.name(), obstacle, List.of(), ""));
         List<Finding> findings = new ArrayList<>();
-        if (table.canHaveMarker() && !table.hasMarker()) findings.add(missingMarker(table));
-        checkWindow(table, "a retry would store its rows again", findings);
+        if (table.canHaveMarker()) {
+            checkShards(table, cluster, findings);
+            if (table.columns().stream().noneMatch(Marker::is)) findings.add(missingMarker(table, cluster));
+            // On a cluster nothing is sent again under a used token, so windows play no part.
+            if (!table.isLocalMergeTree()) return findings;
+        }
+        checkWindow(table, cluster, "a retry would store its rows again", findings);
         for (View view : table.allViews()) {
             if (view.target() == null) {
                 findings.add(new Finding(
@@ -60,6 +90,7 @@ public final class Doctor {
             } else {
                 checkWindow(
                         view.target(),
+                        cluster,
                         "a retry would pass its rows through the view " + view.name() + " again",
                         findings);
             }
@@ -69,10 +100,39 @@ public final class Doctor {
 
     /** Runs the finding's statements. */
     public void fix(Finding finding) {
-        finding.fix().forEach(db::execute);
+        // A replica that had not got the marker yet would store rows without it.
+        finding.fix()
+                .forEach(statement -> db.query(statement)
+                        .setting("alter_sync", 2)
+                        .setting("distributed_ddl_output_mode", "throw")
+                        .execute());
     }
 
-    private static Finding missingMarker(Table table) {
+    private static void checkShards(Table table, @Nullable Cluster cluster, List<Finding> findings) {
+        for (int i = 0; i < table.shards().size(); i++) {
+            Table shard = table.shards().get(i);
+            if (shard.hasMarker()) continue;
+            if (cluster != null
+                    || shard.placement().server().equals(table.placement().server())) {
+                findings.add(missingMarker(shard, cluster));
+            } else {
+                String problem =
+                        "on shard %d it has no marker column; add --cluster %s, or run the doctor on that shard"
+                                .formatted(
+                                        i + 1,
+                                        requireNonNull(table.placement().sharding())
+                                                .cluster()
+                                                .name());
+                findings.add(new Finding(shard.name(), problem, List.of(), ""));
+            }
+        }
+    }
+
+    private static String alter(Table table, @Nullable Cluster cluster) {
+        return "ALTER TABLE " + table.name().sql() + (cluster == null ? "" : " " + cluster.clause());
+    }
+
+    private static Finding missingMarker(Table table, @Nullable Cluster cluster) {
         if (table.columns().stream().anyMatch(column -> column.name().equals(Marker.COLUMN))) {
             return new Finding(
                     table.name(),
@@ -80,30 +140,35 @@ public final class Doctor {
                     List.of(),
                     "");
         }
-        String alter = "ALTER TABLE " + table.name().sql();
+        String alter = alter(table, cluster);
+        String column = alter + " ADD COLUMN IF NOT EXISTS " + Marker.DEFINITION;
+        if (table.isSharded())
+            return new Finding(
+                    table.name(), "it has no marker column, so it cannot show that of its shards", List.of(column), "");
         return new Finding(
                 table.name(),
                 "it has no marker column, so after a crash nothing shows which rows of a batch it holds",
                 List.of(
-                        alter + " ADD COLUMN IF NOT EXISTS " + Marker.DEFINITION
+                        column
                                 + ", ADD INDEX IF NOT EXISTS %1$s %1$s TYPE minmax GRANULARITY 1"
                                         .formatted(Marker.COLUMN),
                         alter + " MATERIALIZE INDEX " + Marker.COLUMN),
                 MARKER_SIDE_EFFECTS);
     }
 
-    private static void checkWindow(Table table, String consequence, List<Finding> findings) {
+    private static void checkWindow(
+            Table table, @Nullable Cluster cluster, String consequence, List<Finding> findings) {
         if (table.storesNothing() || table.window() > 0) return;
         if (table.isLocalMergeTree()) {
-            String fix =
-                    "ALTER TABLE " + table.name().sql() + " MODIFY SETTING " + Table.WINDOW_SETTING + " = " + WINDOW;
+            String fix = alter(table, cluster) + " MODIFY SETTING " + Table.WINDOW_SETTING + " = " + WINDOW;
             String sideEffects = "an insert without a token, from any writer, is dropped if it equals a recent one";
             findings.add(new Finding(
                     table.name(), "it has no deduplication window, so " + consequence, List.of(fix), sideEffects));
         } else {
             findings.add(new Finding(
                     table.name(),
-                    "Sluice cannot prove a retry safe on the " + table.engine() + " engine",
+                    "Sluice cannot prove a retry safe on the "
+                            + (table.isSharded() ? table.shards().getFirst() : table).engine() + " engine",
                     List.of(),
                     ""));
         }

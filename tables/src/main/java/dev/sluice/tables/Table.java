@@ -19,7 +19,9 @@ import java.util.regex.Pattern;
  *
  * @param identity differs for another table of the same name
  * @param engineClause the engine with its arguments, keys and settings
- * @param views the views that read this table directly
+ * @param partitionKey what parts the rows of an insert into shares that are each stored whole: for a Distributed table,
+ *     the row's shard together with its partition there
+ * @param views the views that read this table directly, or its table on any shard
  */
 public record Table(
         TableName name,
@@ -30,25 +32,69 @@ public record Table(
         String sortingKey,
         List<TableColumn> columns,
         List<View> views,
-        ZoneId serverZone) {
+        ZoneId serverZone,
+        Placement placement) {
 
     static final String WINDOW_SETTING = "non_replicated_deduplication_window";
     // The server keeps the value as it was written. The digits of one such as '1k' are a lower bound, which is safe.
     private static final Pattern WINDOW = Pattern.compile(" SETTINGS .*\\b" + WINDOW_SETTING + " = '?(\\d{1,18})");
 
-    /** Whether every row says which batch wrote it. */
-    public boolean hasMarker() {
-        return canHaveMarker() && columns.stream().anyMatch(Marker::is);
+    /** A table whose rows are on one server, which is not named. */
+    public Table(
+            TableName name,
+            String identity,
+            String engine,
+            String engineClause,
+            String partitionKey,
+            String sortingKey,
+            List<TableColumn> columns,
+            List<View> views,
+            ZoneId serverZone) {
+        this(
+                name,
+                identity,
+                engine,
+                engineClause,
+                partitionKey,
+                sortingKey,
+                columns,
+                views,
+                serverZone,
+                new Placement("", identity, false, null, ""));
     }
 
-    /** The other engines merge rows in ways that add markers up or drop whole batches. */
-    boolean canHaveMarker() {
-        return engine.equals("MergeTree") || engine.equals("ReplacingMergeTree");
+    /** Whether every row says which batch wrote it. */
+    public boolean hasMarker() {
+        return canHaveMarker()
+                && columns.stream().anyMatch(Marker::is)
+                && shards().stream().allMatch(Table::hasMarker);
+    }
+
+    /** Whether the marker would last. The other engines merge rows in ways that add markers up or drop whole batches. */
+    public boolean canHaveMarker() {
+        if (isSharded()) return shards().stream().allMatch(Table::canHaveMarker);
+        return family().equals("MergeTree") || family().equals("ReplacingMergeTree");
+    }
+
+    /** How the engine merges rows, whether or not it replicates them. */
+    private String family() {
+        return engine.replaceFirst("^(Replicated|Shared)", "");
+    }
+
+    /** Whether this is a Distributed table whose shards are known. */
+    public boolean isSharded() {
+        return placement.sharding() != null;
+    }
+
+    /** The table on each shard of a Distributed table; empty for any other. */
+    public List<Table> shards() {
+        Sharding sharding = placement.sharding();
+        return sharding == null ? List.of() : sharding.shards();
     }
 
     /** Whether this is a MergeTree of any kind that lives on one server. */
     public boolean isLocalMergeTree() {
-        return engine.endsWith("MergeTree") && !engine.startsWith("Replicated") && !engine.startsWith("Shared");
+        return engine.endsWith("MergeTree") && !Replicas.isEngine(engine);
     }
 
     /** Whether the table only passes rows on to its views. */
@@ -65,7 +111,7 @@ public record Table(
 
     /** The column whose highest value wins in a ReplacingMergeTree, if the table names one. */
     public Optional<String> versionColumn() {
-        return engine.equals("ReplacingMergeTree") ? engineArgument(0) : Optional.empty();
+        return family().equals("ReplacingMergeTree") ? engineArgument(0) : Optional.empty();
     }
 
     /** Every view that an insert reaches, directly or through other views. */
@@ -106,23 +152,25 @@ public record Table(
 
     /** The column that must be 1 or -1 in a CollapsingMergeTree of either kind. */
     public Optional<String> signColumn() {
-        return engine.equals("CollapsingMergeTree") || engine.equals("VersionedCollapsingMergeTree")
+        if (isSharded()) return shards().getFirst().signColumn();
+        return family().equals("CollapsingMergeTree") || family().equals("VersionedCollapsingMergeTree")
                 ? engineArgument(0)
                 : Optional.empty();
     }
 
     /** The column that must be 0 or 1 in a ReplacingMergeTree, if the table names one. */
     public Optional<String> deletedColumn() {
-        return engine.equals("ReplacingMergeTree") ? engineArgument(1) : Optional.empty();
+        if (isSharded()) return shards().getFirst().deletedColumn();
+        return family().equals("ReplacingMergeTree") ? engineArgument(1) : Optional.empty();
     }
 
+    /** Counts from the first column, which follows the Keeper path and the replica's name if there are any. */
     private Optional<String> engineArgument(int index) {
-        List<SqlToken> tokens = SqlToken.scan(engineClause);
-        int at = 2 + 2 * index;
-        boolean given = tokens.size() > at
-                && tokens.get(1).isSymbol('(')
-                && tokens.get(at - 1).isSymbol(index == 0 ? '(' : ',')
-                && tokens.get(at).isName();
-        return given ? Optional.of(tokens.get(at).text()) : Optional.empty();
+        return Expressions.arguments(engineClause).stream()
+                .map(argument -> SqlToken.scan(argument).getFirst())
+                .filter(SqlToken::isName)
+                .skip(index)
+                .findFirst()
+                .map(SqlToken::text);
     }
 }

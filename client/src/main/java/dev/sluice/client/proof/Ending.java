@@ -58,6 +58,11 @@ public sealed interface Ending {
             return message.contains("while pushing to view");
         }
 
+        /** A shard fails on its own, while the others may store their rows. */
+        public boolean mayComeFromAShard() {
+            return message.contains("Received from") || message.contains("Insertion status:");
+        }
+
         /**
          * A failing disk can leave the token logged and the part not stored, after which a resend is dropped and the rows are
          * lost. Such failures have many codes, so any code that is not known to be something else counts as one.

@@ -2,9 +2,12 @@ package dev.sluice.client.proof;
 
 import dev.sluice.client.Query;
 import dev.sluice.client.ServerException;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
 /** Asks a server what became of an insert. Only the server that took the insert knows. */
@@ -14,13 +17,16 @@ public final class Evidence {
     /** The log is not kept, or this user may not read it. */
     private static final Set<Integer> NO_SUCH_LOG = Set.of(36, 60, 497);
 
+    private static final int SYNTAX_ERROR = 62;
+    private static final Duration SECOND_LOOK = Duration.ofMillis(200);
+
     // Tries that broke before they sent rows may share the id.
-    private static final String LOGGED_ENDING = """
-            SELECT exception_code, exception, written_rows FROM system.query_log
-            WHERE event_date >= toDate({since:DateTime}) - 1 AND query_id = {id:String} AND query_kind = 'Insert' AND type != 'QueryStart'
+    private static final String ENTRIES = """
+            SELECT type != 'QueryStart' AS ended, exception_code, exception, written_rows FROM system.query_log
+            WHERE event_date >= toDate({since:DateTime}) - 1 AND query_id = {id:String} AND query_kind = 'Insert'
             ORDER BY written_rows DESC""";
 
-    private record Logged(int exceptionCode, String exception, long writtenRows) {}
+    private record Logged(boolean ended, int exceptionCode, String exception, long writtenRows) {}
 
     private final Function<String, Query> server;
 
@@ -48,19 +54,42 @@ public final class Evidence {
     /** How the query log says that an insert of one block ended, which began after {@code since}. Silence proves nothing. */
     public Optional<Ending> loggedEnding(String queryId, Instant since) {
         try {
-            server.apply("SYSTEM FLUSH LOGS query_log").execute();
-        } catch (ServerException e) {
-            if (!NO_SUCH_LOG.contains(e.code())) throw e;
-        }
-        try {
-            Query query = server.apply(LOGGED_ENDING)
-                    .settings(Reads.WHOLE_AND_FRESH)
-                    .param("since", since)
-                    .param("id", queryId);
-            return query.list(Logged.class).stream().findFirst().flatMap(Evidence::ending);
+            boolean flushed = flushLog();
+            List<Logged> entries = entries(queryId, since);
+            // The server queues the last entry at about the moment that it frees the id.
+            if (flushed && !entries.isEmpty() && entries.stream().noneMatch(Logged::ended)) {
+                LockSupport.parkNanos(SECOND_LOOK.toNanos());
+                flushLog();
+                entries = entries(queryId, since);
+            }
+            return entries.stream().filter(Logged::ended).findFirst().flatMap(Evidence::ending);
         } catch (ServerException e) {
             if (!NO_SUCH_LOG.contains(e.code())) throw e;
             return Optional.empty();
+        }
+    }
+
+    private List<Logged> entries(String queryId, Instant since) {
+        return server.apply(ENTRIES)
+                .settings(Reads.WHOLE_AND_FRESH)
+                .param("since", since)
+                .param("id", queryId)
+                .list(Logged.class);
+    }
+
+    private boolean flushLog() {
+        try {
+            try {
+                server.apply("SYSTEM FLUSH LOGS query_log").execute();
+            } catch (ServerException e) {
+                if (e.code() != SYNTAX_ERROR) throw e;
+                // An older server can only flush all of its logs.
+                server.apply("SYSTEM FLUSH LOGS").execute();
+            }
+            return true;
+        } catch (ServerException e) {
+            if (!NO_SUCH_LOG.contains(e.code())) throw e;
+            return false;
         }
     }
 

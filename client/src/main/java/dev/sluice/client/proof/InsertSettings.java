@@ -28,6 +28,15 @@ public final class InsertSettings {
         return of("").containsKey(name) || name.equals("insert_distributed_sync");
     }
 
+    /** Those of {@link #fenced} that must hold on a shard too, for it to store its share at once and whole. */
+    public static Map<String, Object> forShards() {
+        Map<String, Object> settings = fenced("check", Duration.ZERO);
+        settings.keySet()
+                .removeIf(name -> !name.matches(
+                        "async_insert|timeout_overflow_mode|materialized_views_.*|.*insert_block.*|.*_token"));
+        return settings;
+    }
+
     /** For an insert of one block that may be sent again, and whose rows must arrive within {@code limit}. */
     public static Map<String, Object> fenced(String token, Duration limit) {
         Map<String, Object> settings = of(token);
@@ -43,6 +52,10 @@ public final class InsertSettings {
         settings.put("min_insert_block_size_rows", HUGE);
         settings.put("min_insert_block_size_bytes", 0);
         settings.put("max_partitions_per_insert_block", 0);
+        // Through a Distributed table, the key alone chooses the shard, and an error of any shard says where it came
+        // from.
+        settings.put("insert_shard_id", 0);
+        settings.put("prefer_localhost_replica", 0);
         // The fence: an insert whose rows come late fails, and then frees its query id.
         settings.put("max_execution_time", limit.toSeconds());
         settings.put("receive_timeout", limit.toSeconds());
