@@ -6,14 +6,11 @@ import dev.sluice.client.ClickHouse;
 import dev.sluice.embedded.TestDatabase;
 import dev.sluice.pipeline.BatchLimits;
 import dev.sluice.pipeline.Pipeline;
-import dev.sluice.pipeline.source.Checkpoint;
 import dev.sluice.pipeline.source.Message;
-import dev.sluice.pipeline.source.Range;
-import dev.sluice.pipeline.source.Source;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Two tables with the same columns: {@code ours} for a pipeline, and {@code theirs} for the server's JSONEachRow. */
 final class Twins implements AutoCloseable {
@@ -37,7 +34,9 @@ final class Twins implements AutoCloseable {
                 .batch(new BatchLimits(batchRows, 64 << 20, Duration.ofMinutes(1)))
                 .giveUpAfter(Duration.ofSeconds(5))
                 .build()
-                .run(new Lines(lines));
+                .run(new FixedSource(IntStream.range(0, lines.size())
+                        .mapToObj(i -> Message.of("lines", i, lines.get(i).getBytes(UTF_8)))
+                        .toList()));
     }
 
     void loadTheirs(List<String> lines, Map<String, ?> settings) {
@@ -60,49 +59,5 @@ final class Twins implements AutoCloseable {
     @Override
     public void close() {
         db.close();
-    }
-
-    private static final class Lines implements Source {
-        private final List<String> lines;
-        private volatile List<Checkpoint> saved = List.of();
-        private int next;
-
-        Lines(List<String> lines) {
-            this.lines = lines;
-        }
-
-        @Override
-        public List<Checkpoint> checkpoints() {
-            return saved;
-        }
-
-        @Override
-        public void seek(Map<String, Long> offsets) {
-            next = offsets.getOrDefault("lines", 0L).intValue();
-        }
-
-        @Override
-        public Message next(Duration wait) {
-            return isExhausted() ? null : message(next++);
-        }
-
-        @Override
-        public boolean isExhausted() {
-            return next == lines.size();
-        }
-
-        @Override
-        public void reread(Range range, Consumer<Message> reader) {
-            for (long offset = range.from(); offset < range.to(); offset++) reader.accept(message((int) offset));
-        }
-
-        @Override
-        public void save(List<Checkpoint> checkpoints) {
-            saved = checkpoints;
-        }
-
-        private Message message(int offset) {
-            return Message.of("lines", offset, lines.get(offset).getBytes(UTF_8));
-        }
     }
 }
