@@ -8,10 +8,10 @@ public final class Insert implements AutoCloseable {
     private final Exchange exchange;
     private final Block sample;
 
-    Insert(Exchange exchange) {
+    Insert(Exchange exchange, Block reusable) {
         this.exchange = exchange;
         sample = exchange.call(connection -> {
-            Block header = connection.nextBlock(Block.EMPTY);
+            Block header = connection.nextBlock(reusable);
             if (header == null) throw new IllegalArgumentException("the statement has run, and asked for no rows");
             return header;
         });

@@ -38,7 +38,7 @@ record InsertTarget(
                 .id(id)
                 .settings(InsertSettings.of(id))
                 .settings(settings)
-                .openInsert();
+                .openInsert(SpareBlock.takeSmall());
     }
 
     boolean isAsync() {

@@ -17,7 +17,7 @@ final class NativeFormat {
 
     private NativeFormat() {}
 
-    /** Reads a block, into the columns of {@code previous} where the types agree. */
+    /** Reads a block, into the columns of {@code previous} where the types and the zone agree. */
     static Block read(WireInput in, Block previous, ZoneId serverZone) throws IOException {
         skipBlockInfo(in);
         int columnCount = WireInput.bounded(in.readVarUInt(), MAX_COLUMNS, "a block's column count");
@@ -29,7 +29,8 @@ final class NativeFormat {
             String type = in.readString();
             try {
                 boolean reusable = i < previous.columns().size()
-                        && previous.columns().get(i).type().equals(type);
+                        && previous.columns().get(i).type().equals(type)
+ && previous.columns().get(i).serverZone().equals(serverZone);
                 Column column = reusable ? previous.columns().get(i) : Column.of(type, serverZone);
                 if (in.readByte() != 0) throw new MalformedDataException("it has a serialization that was not agreed");
                 column.readFrom(in, rows);

@@ -169,8 +169,13 @@ public final class Query {
 
     /** Starts an {@code INSERT} that has no rows in its text, and waits until the server asks for them. */
     public Insert openInsert() {
+        return openInsert(Block.EMPTY);
+    }
+
+    /** The sample takes the columns of {@code reusable} that suit it. */
+    Insert openInsert(Block reusable) {
         if (!text.isInsert()) throw new IllegalArgumentException("the statement is not an INSERT");
-        return start(text.awaitsRows(), Insert::new);
+        return start(text.awaitsRows(), exchange -> new Insert(exchange, reusable));
     }
 
     /**

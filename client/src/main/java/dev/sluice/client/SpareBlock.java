@@ -6,29 +6,36 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The buffers of the last large insert, kept for the next one like it: growing them anew costs more than filling them.
- * The garbage collector takes them when memory is short.
+ * The columns of the last large insert and of the last small one, kept for the next like each: making and growing them anew
+ * costs more than filling them. The garbage collector takes the large one when memory is short.
  */
 final class SpareBlock {
-    private static final long LEAST_BYTES = 64 << 10;
+    private static final long LEAST_LARGE_BYTES = 64 << 10;
     private static final long MOST_BYTES = 256 << 20;
-    private static final AtomicReference<@Nullable SoftReference<Block>> SPARE = new AtomicReference<>();
+    private static final AtomicReference<Block> SMALL = new AtomicReference<>(Block.EMPTY);
+    private static final AtomicReference<@Nullable SoftReference<Block>> LARGE = new AtomicReference<>();
 
     private SpareBlock() {}
 
-    /** An empty block with the columns of the empty {@code sample}, which is the answer if none is spare. */
+    /** Empty columns of any types, which are now the caller's. */
+    static Block takeSmall() {
+        return SMALL.getAndSet(Block.EMPTY);
+    }
+
+    /** An empty block with the columns of the empty {@code sample}, which is the answer if no large one is spare. */
     static Block like(Block sample) {
-        SoftReference<Block> kept = SPARE.get();
+        SoftReference<Block> kept = LARGE.get();
         Block spare = kept == null ? null : kept.get();
-        return spare != null && isLike(spare, sample) && SPARE.compareAndSet(kept, null) ? spare : sample;
+        return spare != null && isLike(spare, sample) && LARGE.compareAndSet(kept, null) ? spare : sample;
     }
 
     /** Takes a block that its caller will not touch again. */
     static void keep(Block block) {
         long bytes = block.footprint();
-        if (bytes < LEAST_BYTES || bytes > MOST_BYTES) return;
+        if (bytes > MOST_BYTES) return;
         block.truncate(0);
-        SPARE.set(new SoftReference<>(block));
+        if (bytes < LEAST_LARGE_BYTES) SMALL.set(block);
+        else LARGE.set(new SoftReference<>(block));
     }
 
     private static boolean isLike(Block spare, Block sample) {

@@ -85,6 +85,8 @@ class InsertTest extends ServerFixture {
         try (var engine = Engine.builder(dir).timeZone("America/New_York").start();
                 var client = ClickHouse.connect(engine.url())) {
             client.execute("CREATE TABLE t (day Date, time DateTime) ENGINE = Memory");
+            // It leaves spare columns of the same types, in another server's zone.
+            db.insert(table("day Date, time DateTime"), List.of(moment));
             client.insert("t", List.of(moment));
             assertThat(client.query("SELECT toString((day, toTimeZone(time, 'UTC'))) FROM t")
                             .one(String.class))
