@@ -19,9 +19,11 @@
   <!-- A module imports only those above it. -->
   <modules>
     <module>embedded</module>
+    <module>broker</module>
     <module>client</module>
     <module>tables</module>
     <module>pipeline</module>
+    <module>kafka</module>
     <module>gateway</module>
     <module>app</module>
     <module>bench</module>
@@ -31,6 +33,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>21</maven.compiler.release>
     <jackson.version>2.23.0</jackson.version>
+    <kafka.version>4.4.0</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
     <skippedTags>slow</skippedTags>
   </properties>
@@ -40,6 +43,11 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>sluice-embedded</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-broker</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -55,6 +63,11 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>sluice-pipeline</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

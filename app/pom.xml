@@ -17,6 +17,10 @@
     </dependency>
     <dependency>
       <groupId>dev.sluice</groupId>
+      <artifactId>sluice-kafka</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
       <artifactId>sluice-embedded</artifactId>
     </dependency>
     <dependency>
@@ -32,6 +36,11 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-broker</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -19,7 +19,7 @@ class ProgressBarTest {
             3000  |     | 1000 |      | 3,000 rows  3,000 rows/s
             """)
     void showsHowFarAndHowFast(long rows, Double done, long millis, String pause, String line) {
-        var summary = new Summary(rows, 1, 0, 0, Map.of(), Set.of(), pause);
+        var summary = new Summary(rows, 1, 0, 0, 0, Map.of(), Set.of(), pause);
         OptionalDouble fraction = done == null ? OptionalDouble.empty() : OptionalDouble.of(done);
 
         assertThat(ProgressBar.line(summary, fraction, Duration.ofMillis(millis)))

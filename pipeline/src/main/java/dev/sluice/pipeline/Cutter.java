@@ -31,9 +31,12 @@ final class Cutter {
     private static final class Share {
         final String partition;
         final Batch batch;
+final long from;
         long end;
+int tombstones;
 
-        Share(String partition, Batch batch) {
+        Share(String partition, Batch batch, long from) {
+this.from = from; end = from;
             this.partition = partition;
             this.batch = batch;
         }
@@ -65,16 +68,25 @@ final class Cutter {
      */
     List<Shipment> cut(Table table, BooleanSupplier stopping) throws IOException, InterruptedException {
         if (open.isEmpty() && !batches.awaitRoom()) return List.of();
-        while (!stopping.getAsBoolean() && fill(table) && !isFull()) {}
+        try {
+            while (!stopping.getAsBoolean() && fill(table) && !isFull()) {}
+        } catch (IOException e) {
+            // What is decoded need not wait for a failure that may last. The next cut meets it again.
+            if (count == 0) throw e;
+        }
         if (open.isEmpty()) batches.dropSpare();
         return close();
     }
 
-    /** Adds messages until it is time to look at the limits, and says whether more may come for this cut. */
+    boolean isExhausted() {
+        return postponed == null && source.isExhausted();
+    }
+
+/** Adds messages until it is time to look at the limits, and says whether more may come for this cut. */
     private boolean fill(Table table) throws IOException, InterruptedException {
         int bytes = 0;
         for (int messages = 0; messages < CHECK_MESSAGES && bytes < CHECK_BYTES && count < limits.rows(); messages++) {
-            Message message = postponed != null ? postponed : source.next(Duration.ZERO);
+            Message message = postponed == null ? source.next(Duration.ZERO) : resume(postponed);
             if (message == null) return awaitMessage(table);
             add(message, table);
             bytes += message.length();
@@ -82,7 +94,12 @@ final class Cutter {
         return true;
     }
 
-    private boolean awaitMessage(Table table) throws IOException, InterruptedException {
+    private Message resume(Message message) {
+        source.checkAssignment();
+        return message;
+    }
+
+private boolean awaitMessage(Table table) throws IOException, InterruptedException {
         long nanos = open.isEmpty() ? POLL.toNanos() : Math.clamp(deadline - System.nanoTime(), 0, POLL.toNanos());
         Message message = source.isExhausted() ? null : source.next(Duration.ofNanos(nanos));
         if (message != null) add(message, table);
@@ -105,6 +122,7 @@ final class Cutter {
             throw requireNonNull(e.getCause());
         }
         postponed = null;
+        if (message.kind() == Message.Kind.TOMBSTONE) share.tombstones++;
         share.end = message.offset() + 1;
         count += Math.max(1, share.batch.rows().size() - before);
     }
@@ -114,9 +132,7 @@ final class Cutter {
         // Without the marker only a worker that holds a whole batch can settle it, and partitions can change hands.
         if (open.isEmpty() || !open.getFirst().table().hasMarker())
             open.add(batches.empty(open.isEmpty() ? table : open.getFirst().table()));
-        var share = new Share(partition, open.getLast());
-        share.end = nextOffsets.getOrDefault(partition, 0L);
-        return share;
+        return new Share(partition, open.getLast(), nextOffsets.getOrDefault(partition, 0L));
     }
 
     private boolean isFull() {
@@ -132,19 +148,26 @@ final class Cutter {
     }
 
     private List<Shipment> close() {
-        Map<Batch, List<Range>> ranges = new LinkedHashMap<>();
+        Map<Batch, List<Share>> byBatch = new LinkedHashMap<>();
         for (Share share : shares.values()) {
-            long from = requireNonNullElse(nextOffsets.put(share.partition, share.end), 0L);
-            ranges.computeIfAbsent(share.batch, batch -> new ArrayList<>())
-                    .add(new Range(share.partition, from, share.end));
+            // A share whose only message is postponed has nothing in it.
+            if (share.end > share.from)
+                byBatch.computeIfAbsent(share.batch, batch -> new ArrayList<>()).add(share);
+            nextOffsets.put(share.partition, share.end);
         }
+        open.stream().filter(batch -> !byBatch.containsKey(batch)).forEach(Batch::release);
         shares.clear();
         open.clear();
         current = null;
         count = 0;
-        return ranges.entrySet().stream()
-                .map(entry -> new Shipment(entry.getValue(), entry.getKey()))
-                .toList();
+        return byBatch.values().stream().map(Cutter::shipment).toList();
+    }
+
+    private static Shipment shipment(List<Share> shares) {
+        return new Shipment(
+                shares.stream().map(share -> new Range(share.partition, share.from, share.end)).toList(),
+                shares.getFirst().batch,
+                shares.stream().mapToInt(share -> share.tombstones).sum());
     }
 
     /** Frees the batches of an unfinished cut. */

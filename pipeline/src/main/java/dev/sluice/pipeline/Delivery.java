@@ -1,5 +1,7 @@
 package dev.sluice.pipeline;
 
+import dev.sluice.pipeline.source.ReassignedException;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.client.ClickHouseException;
@@ -32,6 +34,9 @@ final class Delivery {
     private final Duration firstTimeLimit;
     private final Pauses pauses;
     private final Tally tally;
+    /** How this worker's last tries ended, by query id, in case it meets their announcements again after a reassignment. */
+    private final Map<String, Ending> endings = new HashMap<>();
+
     private volatile Table table;
 
     Delivery(
@@ -62,7 +67,9 @@ final class Delivery {
     Map<String, Long> recover(List<Checkpoint> checkpoints) throws InterruptedException {
         Map<String, Long> offsets = new HashMap<>();
         checkpoints.forEach(checkpoint -> offsets.put(checkpoint.partition(), checkpoint.offset()));
-        for (Shipment shipment : Shipment.pending(checkpoints)) {
+        List<Shipment> pending = Shipment.pending(checkpoints);
+        pending.forEach(shipment -> shipment.ending = endings.get(requireNonNull(shipment.announced).queryId()));
+        for (Shipment shipment : pending) {
             deliver(shipment);
             shipment.ranges.forEach(range -> offsets.put(range.partition(), range.to()));
         }
@@ -72,22 +79,29 @@ final class Delivery {
     /** Returns once the shipment is acknowledged, however long that takes, unless {@link Pauses} ends the wait. */
     void deliver(Shipment shipment) throws InterruptedException {
         try {
-            tryUntilDelivered(shipment);
-            count(shipment);
+            if (!shipment.isVoid()) tryUntilDelivered(shipment);
+            Tally.Delivered delivered = unload(shipment);
+            pauses.retry(() -> {
+                source.save(shipment.acknowledging());
+                return shipment;
+            });
+            endings.clear();
+            tally.add(delivered);
+        } catch (ReassignedException e) {
+            if (shipment.announced != null && shipment.ending != null)
+                endings.put(shipment.announced.queryId(), shipment.ending);
+            throw e;
         } finally {
             shipment.dropBatch();
         }
-        pauses.retry(() -> {
-            source.save(shipment.acknowledging());
-            return shipment;
-        });
     }
 
     private void tryUntilDelivered(Shipment shipment) throws InterruptedException {
         Duration timeLimit = firstTimeLimit;
         Pauses.Backoff backoff = pauses.start();
         for (boolean again = shipment.announced != null; ; again = true) {
-            int refusedBefore = shipment.refused.size();
+            source.checkAssignment();
+int refusedBefore = shipment.refused.size();
             try {
                 if (advance(shipment, again, timeLimit)) return;
             } catch (ClickHouseException | UnknownTableException | WaitException | IOException e) {
@@ -130,9 +144,7 @@ final class Delivery {
             // An open insert keeps the columns and views that it found. This is also how a new column gets its field.
             if (!target.describe().equals(table)) return false;
 
-            source.save(shipment.announcing(attempt));
-            shipment.announced = attempt;
-            shipment.ending = new Ending.Unsent();
+            announce(shipment, attempt);
             // Dead letters go first, so that rows in the table imply that the verdicts on their neighbours are stored.
             if (letters != null) {
                 letters.send();
@@ -143,7 +155,17 @@ final class Delivery {
         }
     }
 
-    private static void sendRows(OpenInsert rows, Shipment shipment) {
+    private void announce(Shipment shipment, Attempt attempt) throws IOException {
+        // A save that fails may be stored all the same.
+        endings.clear();
+        endings.put(attempt.queryId(), new Ending.Unsent());
+        source.save(shipment.announcing(attempt));
+        endings.clear();
+        shipment.announced = attempt;
+        shipment.ending = new Ending.Unsent();
+    }
+
+private static void sendRows(OpenInsert rows, Shipment shipment) {
         shipment.ending = null;
         try {
             rows.send();
@@ -154,15 +176,16 @@ final class Delivery {
         }
     }
 
-    private void count(Shipment shipment) {
-        Attempt last = requireNonNull(shipment.announced);
+    /** Counts a delivered shipment, and frees its batch for the next one. */
+    private Tally.Delivered unload(Shipment shipment) {
         Batch batch = shipment.takeBatch().orElse(null);
         if (batch == null) {
-            tally.delivered(shipment.isWhole(last) ? last.rows() : 0, Map.of());
-        } else {
-            tally.delivered(batch.rows().size(), batch.unknownFields());
-            batches.recycle(batch);
+            Attempt last = requireNonNull(shipment.announced);
+            return new Tally.Delivered(shipment.isWhole(last) ? last.rows() : 0, shipment.tombstones, Map.of());
         }
+        var delivered = new Tally.Delivered(batch.rows().size(), shipment.tombstones, batch.unknownFields());
+        batches.recycle(batch);
+        return delivered;
     }
 
     private static boolean isTimeout(Exception failure) {

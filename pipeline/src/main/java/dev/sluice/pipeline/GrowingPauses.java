@@ -28,6 +28,9 @@ final class GrowingPauses implements Pauses {
         return new Backoff() {
             private long firstFailure;
             private long millis;
+private String reason = "";
+
+@Override public void end() { if (millis > 0) tally.resumed(reason); }
 
             @Override
             public void await(Exception failure) throws InterruptedException {
@@ -36,7 +39,7 @@ final class GrowingPauses implements Pauses {
                     millis = FIRST_MILLIS;
                     return;
                 }
-                String reason = requireNonNullElse(failure.getMessage(), failure.toString());
+                reason = requireNonNullElse(failure.getMessage(), failure.toString());
                 tally.paused(reason);
                 long left = giveUpAfter == null
                         ? Long.MAX_VALUE

@@ -50,10 +50,29 @@ final class Handoff {
         }
     }
 
-    void close() {
+    /** Drops the waiting shipments for good. */
+    void clear() {
         lock.lock();
         try {
-            closed = true;
+            dropBatches();
+            waiting.clear();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void open() {
+        setClosed(false);
+    }
+
+    void close() {
+        setClosed(true);
+    }
+
+    private void setClosed(boolean value) {
+        lock.lock();
+        try {
+            closed = value;
             changed.signalAll();
         } finally {
             lock.unlock();

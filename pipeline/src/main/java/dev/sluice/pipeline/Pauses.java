@@ -13,6 +13,9 @@ interface Pauses {
          * @throws GaveUpException if there will be no further try
          */
         void await(Exception failure) throws InterruptedException;
+
+        /** Notes that the work is done. */
+        default void end() {}
     }
 
     Backoff start();
@@ -26,7 +29,9 @@ interface Pauses {
         Backoff backoff = start();
         while (true) {
             try {
-                return step.run();
+                T result = step.run();
+backoff.end();
+return result;
             } catch (IOException | ConnectionException e) {
                 backoff.await(e);
             }

@@ -102,44 +102,8 @@ public final class Pipeline {
                 options.timeLimit,
                 pauses,
                 tally);
-        Map<String, Long> offsets = delivery.recover(pauses.retry(source::checkpoints));
-        Cutter cutter = pauses.retry(() -> {
-            source.seek(offsets);
-            return new Cutter(source, batches, options.limits, offsets);
-        });
-
-        var failure = new AtomicReference<@Nullable Throwable>();
-        // Decoding never blocks under load, so it would keep a carrier from the virtual threads.
-        Thread decoder = Thread.ofPlatform()
-                .daemon()
-                .name("sluice-" + options.name)
-                .start(() -> {
-                    try {
-                        while (!isStopping()
-                                && !source.isExhausted()
-                                && handoff.put(pauses.retry(() -> cutter.cut(delivery.table(), this::isStopping)))) {}
-                    } catch (InterruptedException | RuntimeException | Error e) {
-                        failure.set(e);
-                    } finally {
-                        cutter.release();
-                        handoff.close();
-                    }
-                });
-        try {
-            for (Shipment shipment = handoff.take(); shipment != null; shipment = handoff.take())
-                delivery.deliver(shipment);
-        } finally {
-            stop();
-            handoff.close();
-            decoder.join();
-            handoff.dropBatches();
-            batches.dropSpare();
-        }
-        return switch (failure.get()) {
-            case null -> summary();
-            case RuntimeException e -> throw e;
-            case Throwable other -> throw new IllegalStateException("decoding failed: " + other, other);
-        };
+        while (!new Shift(source, batches, delivery, handoff, pauses, stop).work(options.name, options.limits)) {}
+        return summary();
     }
 
     /** Makes {@link #run} read no more, deliver what it has read, and return. Any thread may call it. */
@@ -152,9 +116,7 @@ public final class Pipeline {
         return tally.summary();
     }
 
-    private boolean isStopping() {
-        return stop.getCount() == 0;
-    }
+    
 
     /** The options of a pipeline. All have defaults. */
     public static final class Builder {

@@ -16,7 +16,10 @@ final class Shipment {
     final List<Range> ranges;
     /** The batch's first id, under which its dead letters are stored however often it is tried. */
     final long key;
-    /** Messages that the server refused, and why. */
+    /** How many the cut passed over. */
+    final int tombstones;
+
+/** Messages that the server refused, and why. */
     final Map<Place, String> refused = new HashMap<>();
 
     /** The last try that was announced, and so may have written. */
@@ -29,9 +32,11 @@ final class Shipment {
 
     private @Nullable Batch batch;
     private long footprint;
+private final Map<String, Range> byPartition = new HashMap<>();
 
-    Shipment(List<Range> ranges, Batch batch) {
+    Shipment(List<Range> ranges, Batch batch, int tombstones) {
         this.ranges = ranges;
+        this.tombstones = tombstones;
         key = Attempt.freshId();
         hold(batch);
     }
@@ -40,6 +45,7 @@ final class Shipment {
         this.ranges = ranges;
         this.announced = announced;
         key = announced.key();
+tombstones = 0;
     }
 
     /** The shipments that checkpoints announce. Partitions go together only if they announce the very same try. */
@@ -76,8 +82,15 @@ final class Shipment {
         return attempt.partitions() == ranges.size();
     }
 
-    boolean contains(Place place) {
-        return ranges.stream().anyMatch(range -> range.contains(place.partition(), place.offset()));
+    /** Whether it was never announced and has nothing to store, as with a run of tombstones. */
+    boolean isVoid() {
+        return announced == null && batch != null && batch.rows().size() == 0 && batch.verdicts().isEmpty();
+    }
+
+boolean contains(Place place) {
+        if (byPartition.isEmpty()) ranges.forEach(range -> byPartition.put(range.partition(), range));
+        Range range = byPartition.get(place.partition());
+        return range != null && range.contains(place.partition(), place.offset());
     }
 
     @Nullable

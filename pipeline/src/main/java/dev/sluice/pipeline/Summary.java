@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows the rows that it delivered
  * @param deadLetters the messages that it set aside, the unsure ones included
  * @param unsure the dead letters that may be in the table too
+ * @param tombstones the messages with a key and no value, which it skipped
  * @param unknownFields how often each field without a column was left out
  * @param unverifiedViews the views that may lack or repeat the rows of a batch
  * @param pausedBecause why it is waiting, or null if it is not
@@ -19,7 +20,7 @@ public record Summary(
         long rows,
         long batches,
         long deadLetters,
-        long unsure,
+        long unsure, long tombstones,
         Map<String, Long> unknownFields,
         Set<TableName> unverifiedViews,
         @Nullable String pausedBecause) {}

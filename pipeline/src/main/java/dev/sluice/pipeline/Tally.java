@@ -16,25 +16,28 @@ final class Tally {
     private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
     private static final int MAX_NAMED_FIELDS = 1000;
 
-    private final String pipeline;
+    record Delivered(long rows, long tombstones, Map<String, Long> unknownFields) {}
+
+private final String pipeline;
     private final Map<String, Long> unknownFields = new TreeMap<>();
     private final Set<TableName> unverifiedViews = new LinkedHashSet<>();
     private long rows;
     private long batches;
     private long deadLetters;
     private long unsure;
+private long tombstones;
     private @Nullable String pausedBecause;
 
     Tally(String pipeline) {
         this.pipeline = pipeline;
     }
 
-    synchronized void delivered(long batchRows, Map<String, Long> batchUnknownFields) {
-        if (pausedBecause != null) LOG.info("{}: flowing again", pipeline);
-        pausedBecause = null;
-        rows += batchRows;
+    synchronized void add(Delivered batch) {
+        if (pausedBecause != null) resumed(pausedBecause);
+        rows += batch.rows;
+        tombstones += batch.tombstones;
         batches++;
-        batchUnknownFields.forEach((field, count) -> {
+        batch.unknownFields.forEach((field, count) -> {
             boolean known = unknownFields.containsKey(field);
             if (!known && unknownFields.size() >= MAX_NAMED_FIELDS) return;
             if (!known) LOG.info("{}: the field {} has no column and is left out", pipeline, Sql.string(field));
@@ -62,13 +65,19 @@ final class Tally {
         pausedBecause = reason;
     }
 
-    synchronized Summary summary() {
+    /** Ends a pause, unless another has taken its place. */
+    synchronized void resumed(String reason) {
+        if (!reason.equals(pausedBecause)) return;
+        LOG.info("{}: flowing again", pipeline);
+        pausedBecause = null;
+    }
+
+synchronized Summary summary() {
         return new Summary(
                 rows,
                 batches,
                 deadLetters,
-                unsure,
-                new TreeMap<>(unknownFields),
+                unsure, tombstones, new TreeMap<>(unknownFields),
                 Set.copyOf(unverifiedViews),
                 pausedBecause);
     }

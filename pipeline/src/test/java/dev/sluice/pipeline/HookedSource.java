@@ -33,8 +33,9 @@ class HookedSource implements Source {
         return source.next(wait);
     }
 
-    @Override
-    public boolean isExhausted() {
+    @Override public void checkAssignment() { source.checkAssignment(); }
+
+@Override public boolean isExhausted() {
         return source.isExhausted();
     }
 

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * <p>An offset must mean the same message for as long as it is not delivered. A pipeline calls {@link #checkpoints},
  * then {@link #seek}, then {@link #next} from one thread, while another calls {@link #reread} and {@link #save}.
  *
- * <p>An {@link IOException} pauses the pipeline, which tries again. Any other exception ends it.
+ * <p>An {@link IOException} pauses the pipeline, which tries again. After a {@link ReassignedException} it
+ * starts over with {@link #checkpoints}. Any other exception ends it.
  */
 public interface Source {
     /** The checkpoint last saved for each partition that has one. */
@@ -37,4 +38,12 @@ public interface Source {
      * stored. Messages before a saved offset are never asked for again.
      */
     void save(List<Checkpoint> checkpoints) throws IOException;
+
+    /**
+     * For a source whose partitions can go to other pipelines: throws if they are no longer the ones of the last {@link
+     * #checkpoints}. So must {@link #next} and {@link #save} from then on; above all, nothing more may be announced.
+     *
+     * @throws ReassignedException if they have changed
+     */
+    default void checkAssignment() {}
 }

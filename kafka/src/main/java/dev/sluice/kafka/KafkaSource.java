@@ -1,0 +1,145 @@
+package dev.sluice.kafka;
+
+import dev.sluice.pipeline.source.Checkpoint;
+import dev.sluice.client.ClickHouse;
+import java.util.function.Consumer;
+import java.time.Duration;
+import java.util.HashSet;
+import java.io.IOException;
+import org.apache.kafka.common.KafkaException;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import dev.sluice.pipeline.source.Message;
+import org.jspecify.annotations.Nullable;
+import dev.sluice.pipeline.source.Range;
+import dev.sluice.pipeline.source.RefusedException;
+import java.util.Set;
+import dev.sluice.pipeline.source.Source;
+import java.util.stream.Stream;
+import dev.sluice.client.sql.TableName;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+/**
+ * One consumer of a group, as the source of one pipeline. Any number of them, in any number of processes, share the group's
+ * partitions.
+ *
+ * {@snippet :
+ * try (var source = KafkaSource.open(KafkaOptions.of("kafka:9092", "sluice-bets", "bets"), db, "bets")) {
+ *     Pipeline.builder(db, "bets").build().run(source);
+ * }
+ * }
+ */
+public final class KafkaSource implements Source, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(KafkaSource.class);
+
+    private final KafkaOptions options;
+    private final Ledger ledger;
+    private final Rereader rereader;
+    
+    private @Nullable Clients clients;
+    private volatile @Nullable Holding holding;
+private boolean hasLookedForTopics;
+
+    private record Clients(Member member, Topics topics) {}
+
+    private KafkaSource(KafkaOptions options, Ledger ledger) {
+        this.options = options;
+        this.ledger = ledger;
+        rereader = new Rereader(options);
+    }
+
+    /**
+     * A source that joins the group when its pipeline runs.
+     *
+     * @param db where it records which partitions it has loaded
+     * @param table the pipeline's table
+     */
+    public static KafkaSource open(KafkaOptions options, ClickHouse db, String table) {
+        return new KafkaSource(options, new Ledger(db, TableName.parse(table)));
+    }
+
+    @Override
+    public List<Checkpoint> checkpoints() throws IOException {
+        Clients connected = connect();
+        Member member = connected.member;
+        member.health().checkAlive();
+        Tenure tenure = member.tenure();
+        Set<String> assigned = Partitions.topicsOf(tenure.partitions);
+        if (member.health().hasJoined() && !hasLookedForTopics) reportMissingTopics(connected.topics);
+Map<String, String> topicIds = connected.topics.ids(assigned);
+        if (!topicIds.keySet().containsAll(assigned)) throw new IOException("a topic among " + assigned + " has been deleted");
+        holding = new Holding(options, member, connected.topics, tenure, topicIds);
+        return assigned.isEmpty() ? List.of() : new StartingPoints(options, member, connected.topics, ledger).of(tenure, topicIds);
+    }
+
+private void reportMissingTopics(Topics topics) throws IOException {
+        Set<String> found = topics.ids(options.topics()).keySet();
+        hasLookedForTopics = true;
+        for (String topic : options.topics()) {
+            if (!found.contains(topic)) LOG.warn("{}: there is no topic {}; it is read once it is made", options.group(), topic);
+        }
+    }
+
+    private Clients connect() throws IOException {
+        if (clients != null) return clients;
+        Topics topics = null;
+        try {
+            topics = new Topics(options);
+            clients = new Clients(new Member(options), topics);
+            clients.member.start();
+            return clients;
+        } catch (KafkaException e) {
+            if (topics != null) topics.close();
+            String reason = Health.describe(options, e);
+            // A broker's name may be unknown for as long as the broker is down.
+            if (reason.contains("No resolvable bootstrap urls")) throw new IOException(reason, e);
+            throw new RefusedException(reason, e);
+        }
+    }
+
+    @Override
+    public void seek(Map<String, Long> offsets) throws IOException {
+        holding().seek(offsets);
+    }
+
+    @Override
+    public @Nullable Message next(Duration wait) throws IOException, InterruptedException {
+        return holding().next(wait);
+    }
+
+    @Override
+    public boolean isExhausted() {
+        return false;
+    }
+
+    @Override
+    public void reread(Range range, Consumer<Message> reader) throws IOException {
+        rereader.read(range, holding()::bridge, reader);
+    }
+
+    @Override
+    public void save(List<Checkpoint> checkpoints) throws IOException {
+        holding().save(checkpoints);
+    }
+
+    @Override
+    public void checkAssignment() {
+        holding().check();
+    }
+
+    private Holding holding() {
+        return requireNonNull(holding, "checkpoints() comes first");
+    }
+
+    /** Leaves the group. Call it once the pipeline has returned. */
+    @Override
+    public void close() {
+        rereader.close();
+        if (clients == null) return;
+        clients.member.close();
+        clients.topics.close();
+    }
+}
