@@ -10,7 +10,11 @@ enum Layout {
     BY_MOMENT(true, true, "MergeTree", "now"),
     BY_MOMENT_AND_FIELD(true, false, "MergeTree", "(now, p)"),
     REPLACING(false, false, "ReplacingMergeTree(v)", "p"),
-    REPLACING_BY_MOMENT(false, false, "ReplacingMergeTree(now)", "p");
+    REPLACING_BY_MOMENT(false, false, "ReplacingMergeTree(now)", "p"),
+    /** Two shards, for the even and the odd ids. */
+    SHARDED(true, true, "Distributed", "(id % 2, p)"),
+    /** Two replicas, either of which may answer a connection. */
+    REPLICATED(true, true, "ReplicatedMergeTree", "p");
 
     final boolean marker;
     final boolean view;
@@ -24,7 +28,9 @@ enum Layout {
         this.key = key;
     }
 
-    long partition(long p, long moment) {
-        return (key.contains("p") ? p : 0) + (key.contains("now") ? 100 * moment : 0);
+    long partition(long id, long p, long moment) {
+        return (this == SHARDED ? 10 * (id % 2) : 0)
+                + (key.contains("p") ? p : 0)
+                + (key.contains("now") ? 100 * moment : 0);
     }
 }

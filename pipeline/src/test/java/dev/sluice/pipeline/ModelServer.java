@@ -2,7 +2,10 @@ package dev.sluice.pipeline;
 
 import dev.sluice.client.proof.Ending;
 import dev.sluice.client.sql.TableName;
+import dev.sluice.tables.Cluster;
 import dev.sluice.tables.Marker;
+import dev.sluice.tables.Placement;
+import dev.sluice.tables.Sharding;
 import dev.sluice.tables.Table;
 import dev.sluice.tables.TableColumn;
 import dev.sluice.tables.View;
@@ -10,6 +13,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,10 +25,14 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** A ClickHouse with one table, perhaps a view, a query log, and inserts that go on after their client has gone. */
+/**
+ * A ClickHouse with one table, perhaps a view, a query log, and inserts that go on after their client has gone. With shards
+ * or replicas it is a whole cluster, whose rows are kept together here.
+ */
 final class ModelServer {
     static final TableName TABLE = new TableName("db", "t");
     static final TableName ROLLUP = new TableName("db", "rollup");
+    static final int FIRST_SHARD = 10;
     private static final String CONSTRAINT_ERROR = "Constraint `c` for table db.t is violated";
 
     record Letter(long key, Place place, boolean unsure) {}
@@ -38,10 +46,16 @@ final class ModelServer {
         /** False for a statement that is still on its way to the server. */
         boolean visible = true;
 
+        /** The server that runs it. The URL leads to none of the shards. */
+        final int node;
+        /** Whether its client has gone. */
+        boolean abandoned;
+
         Ending ending;
 
-        Running(String queryId) {
+        Running(String queryId, int node) {
             this.queryId = queryId;
+            this.node = node;
             running.add(this);
         }
 
@@ -52,7 +66,7 @@ final class ModelServer {
             if (result == null) return;
             ending = result;
             running.remove(this);
-            if (hasLog) log.put(queryId, result);
+            if (hasLog) log.put(node + " " + queryId, result);
         }
     }
 
@@ -69,6 +83,9 @@ final class ModelServer {
     private final boolean hasLog;
     long now = 100_000;
     long startedAt;
+    /** The replica that connections lead to. */
+    int answering;
+
     boolean marker;
     boolean constraint;
     boolean narrowed;
@@ -101,11 +118,35 @@ final class ModelServer {
     }
 
     void kill() {
-        running.clear();
+        int node = switch (layout) {
+            case SHARDED -> random.nextBoolean() ? 0 : FIRST_SHARD + random.nextInt(2);
+            case REPLICATED -> random.nextInt(2);
+            default -> 0;
+        };
+        for (Running insert : running) {
+            if (insert.node >= FIRST_SHARD && insert.node == node)
+                insert.ending = new Ending.Failed(32, "Attempt to read after eof");
+        }
+        running.removeIf(insert -> insert.node == node);
         if (random.nextBoolean()) log.clear(); // It had not been flushed.
         startedAt = now += 100;
         // A table that lives on object storage loses its window too.
         if (random.nextInt(3) == 0) List.of(table, rollup).forEach(ModelTable::forgetTokens);
+    }
+
+    /** The server that a new connection reaches. */
+    int connect() {
+        if (layout == Layout.REPLICATED && random.nextInt(4) == 0) answering = 1 - answering;
+        return answering;
+    }
+
+    boolean isRunning(int node, String queryId) {
+        return running.stream()
+                .anyMatch(insert -> insert.visible && insert.node == node && insert.queryId.equals(queryId));
+    }
+
+    static String idOf(int node) {
+        return "server " + node;
     }
 
     void overflowWindows() {
@@ -126,8 +167,41 @@ final class ModelServer {
         return constraint && id % 7 == 3;
     }
 
-    /** The steps of inserting one block: checks, then each partition of the table, then each of the view's target. */
+    /** Gives an insert the steps that store these rows. */
     void write(Running insert, String token, List<ModelTable.Row> rows, int revision) {
+        if (layout != Layout.SHARDED) {
+            store(insert, token, rows, revision);
+            return;
+        }
+        List<Running> onShards = new ArrayList<>();
+        insert.steps.add(() -> {
+            if (insert.abandoned && !rows.isEmpty() && random.nextInt(4) == 0) return new Ending.Finished();
+            rows.stream()
+                    .collect(Collectors.groupingBy(row -> (int) (row.id() % 2), TreeMap::new, Collectors.toList()))
+                    .forEach((shard, share) -> {
+                        var remote = new Running(insert.queryId, FIRST_SHARD + shard);
+                        remote.awaitsRows = false;
+                        store(remote, token, share, revision);
+                        onShards.add(remote);
+                    });
+            return awaitShards(insert, onShards);
+        });
+    }
+
+    /** The first failure of a shard ends the insert, and the other shard goes on. */
+    private Ending awaitShards(Running insert, List<Running> onShards) {
+        for (Running remote : onShards) {
+            if (remote.ending == null && random.nextBoolean()) remote.step();
+            if (remote.ending instanceof Ending.Failed failure)
+                return new Ending.Failed(failure.code(), "Received from a shard: " + failure.message());
+        }
+        if (onShards.stream().anyMatch(remote -> remote.ending == null))
+            insert.steps.add(() -> awaitShards(insert, onShards));
+        return null;
+    }
+
+    /** The steps of inserting one block: checks, then each partition of the table, then each of the view's target. */
+    private void store(Running insert, String token, List<ModelTable.Row> rows, int revision) {
         insert.steps.add(() -> {
             if (rows.stream().anyMatch(row -> violates(row.id()))) return new Ending.Failed(469, CONSTRAINT_ERROR);
             return tooManyParts > 0 && tooManyParts-- > 0 ? new Ending.Failed(252, "Too many parts") : null;
@@ -167,6 +241,10 @@ final class ModelServer {
     }
 
     Table describe() {
+        return describe(answering);
+    }
+
+    Table describe(int node) {
         boolean hidden = removed == Safeguard.NOTICING_A_COMPUTED_KEY
                 ? layout.key.contains("now")
                 : removed == Safeguard.NOTICING_A_COMPUTED_VERSION && layout.engine.contains("now");
@@ -185,13 +263,21 @@ final class ModelServer {
                 revision,
                 "SELECT id FROM t",
                 false,
-                describe(ROLLUP, "MergeTree", "", List.of(), List.of()));
-        return describe(TABLE, layout.engine, layout.key, columns, layout.view ? List.of(view) : List.of());
+                describe(node, ROLLUP, "MergeTree", "", List.of(), List.of()));
+        return describe(node, TABLE, layout.engine, layout.key, columns, layout.view ? List.of(view) : List.of());
     }
 
-    private Table describe(TableName name, String engine, String key, List<TableColumn> columns, List<View> views) {
+    private Table describe(
+            int node, TableName name, String engine, String key, List<TableColumn> columns, List<View> views) {
         String id = name.equals(TABLE) && removed != Safeguard.NOTICING_A_REPLACED_TABLE ? "" + identity : "0";
         String clause = engine + " SETTINGS non_replicated_deduplication_window = " + ModelTable.WINDOW;
-        return new Table(name, id, engine.replaceAll("\\(.*", ""), clause, key, "id", columns, views, ZoneOffset.UTC);
+        Sharding sharding = engine.equals("Distributed")
+                ? new Sharding(
+                        new Cluster("two"),
+                        Collections.nCopies(2, describe(FIRST_SHARD, name, "MergeTree", "p", columns, views)))
+                : null;
+        var placement = new Placement(idOf(node), id, engine.startsWith("Replicated"), sharding, "");
+        return new Table(
+                name, id, engine.replaceAll("\\(.*", ""), clause, key, "id", columns, views, ZoneOffset.UTC, placement);
     }
 }

@@ -8,6 +8,8 @@ import dev.sluice.client.column.IntegerColumn;
 import dev.sluice.client.proof.Ending;
 import dev.sluice.client.sql.TableName;
 import dev.sluice.pipeline.decode.Rows;
+import dev.sluice.tables.Cluster.Activity;
+import dev.sluice.tables.Replicas.Replica;
 import dev.sluice.tables.Table;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -27,6 +29,7 @@ final class ModelTarget implements Target {
     private final Runnable step;
     private final Safeguard removed;
     private final long connectedTo;
+    private final int node;
     private int overflowsAtProof;
     private Runnable lateLetters = () -> {};
 
@@ -36,6 +39,7 @@ final class ModelTarget implements Target {
         this.step = step;
         removed = server.removed;
         connectedTo = server.startedAt;
+        node = server.connect();
     }
 
     private void step() {
@@ -55,7 +59,7 @@ final class ModelTarget implements Target {
 
     @Override
     public Table describe() {
-        return call(server::describe);
+        return call(() -> server.describe(node));
     }
 
     @Override
@@ -85,7 +89,7 @@ final class ModelTarget implements Target {
                     List<ModelTable.Row> block = IntStream.range(0, rows.size())
                             .mapToObj(row -> new ModelTable.Row(
                                     value(rows, "id", row),
-                                    server.layout.partition(value(rows, "p", row), server.now),
+                                    server.layout.partition(value(rows, "id", row), value(rows, "p", row), server.now),
                                     marker))
                             .filter(row -> removed == Safeguard.SKIPPING_LANDED_PARTITIONS
                                     || !skipped.contains(row.partition()))
@@ -134,7 +138,7 @@ final class ModelTarget implements Target {
     }
 
     private OpenInsert open(String queryId, Consumer<ModelServer.Running> deliverRows, Runnable afterwards) {
-        ModelServer.Running insert = server.new Running(queryId);
+        ModelServer.Running insert = server.new Running(queryId, node);
         insert.visible = removed != Safeguard.OPENING_BEFORE_ANNOUNCING;
         return new OpenInsert() {
             @Override
@@ -154,24 +158,39 @@ final class ModelTarget implements Target {
             public void close() {
                 if (insert.awaitsRows) insert.steps.add(() -> new Ending.Failed(210, "Connection reset by peer"));
                 insert.awaitsRows = false;
+                insert.abandoned = true;
             }
         };
     }
 
     @Override
     public boolean isRunning(String queryId) {
-        return call(() -> removed != Safeguard.WAITING_FOR_THE_LAST_TRY
-                && server.running.stream().anyMatch(insert -> insert.visible && insert.queryId.equals(queryId)));
+        return call(() -> removed != Safeguard.WAITING_FOR_THE_LAST_TRY && server.isRunning(node, queryId));
     }
 
     @Override
     public boolean isRunningOnShards(Table table, String queryId) {
-        return false;
+        return call(() -> server.isRunning(ModelServer.FIRST_SHARD, queryId)
+                || server.isRunning(ModelServer.FIRST_SHARD + 1, queryId));
     }
 
     @Override
     public Takeover takeover(Table table, Attempt attempt) {
-        return new Takeover(List.of(), List.of(), List.of());
+        return call(() -> {
+            // The other replica may be out of reach, and at work all the same.
+            List<Integer> reached = server.random.nextInt(3) == 0 ? List.of(node) : List.of(0, 1);
+            List<Replica> replicas = reached.stream()
+                    .map(ModelServer::idOf)
+                    .map(id -> new Replica(id, table.placement().storage(), id, 2, true))
+                    .toList();
+            List<Activity> activity = reached.stream()
+                    .map(each -> new Activity(
+                            ModelServer.idOf(each),
+                            server.isRunning(each, attempt.queryId())
+                                    || server.isRunning(each, attempt.lettersQueryId())))
+                    .toList();
+            return new Takeover(activity, replicas, replicas);
+        });
     }
 
     @Override
@@ -180,7 +199,7 @@ final class ModelTarget implements Target {
     @Override
     public Optional<Ending> loggedEnding(Attempt attempt) {
         Ending silence = removed == Safeguard.TRUSTING_NO_SILENCE_OF_THE_LOG ? new Ending.Failed(210, "") : null;
-        return call(() -> Optional.ofNullable(server.log.getOrDefault(attempt.queryId(), silence)));
+        return call(() -> Optional.ofNullable(server.log.getOrDefault(node + " " + attempt.queryId(), silence)));
     }
 
     @Override

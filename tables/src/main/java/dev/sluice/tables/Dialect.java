@@ -30,13 +30,12 @@ public final class Dialect {
             "input_format_connection_handling");
 
     /** For a server that does not say which of its functions vary: all that do in 26.7, and some that were dropped. */
-    private static final String VARYING_NAMES =
-            "^(__|ai[a-z]+$|array(join|partial|randomsample|shuffle)|auth|block|buildid"
-                    + "|catboost|chdb|connection|cur|database|datetimetouuid|default(profiles|roles)|dict|displayname|dump|enabled"
-                    + "|eval|file|financial|fqdn|fullhostname|fuzz|generate|get|hascolumn|hostname|initial|isconstant|joinget"
-                    + "|localtime|lowcardinality|naivebayes|neighbor|now|obfuscate|query_?id|rand|region|revision|rownumber|running"
-                    + "|schema|server|session|shard|tcpport|timeseries|timezone$|tocolumntypename|today$|transaction|unnest|uptime"
-                    + "|user$|utc_?timestamp|version$|yesterday|zookeeper)";
+    static final String VARYING_NAMES = "^(__|ai[a-z]+$|array(join|partial|randomsample|shuffle)|auth|block|buildid"
+            + "|catboost|chdb|connection|cur|database|datetimetouuid|default(profiles|roles)|dict|displayname|dump|enabled"
+            + "|eval|file|financial|fqdn|fullhostname|fuzz|generate|get|hascolumn|hostname|initial|isconstant|joinget"
+            + "|localtime|lowcardinality|naivebayes|neighbor|now|obfuscate|query_?id|rand|region|revision|rownumber|running"
+            + "|schema|server|session|shard|tcpport|timeseries|timezone$|tocolumntypename|today$|transaction|unnest|uptime"
+            + "|user$|utc_?timestamp|version$|yesterday|zookeeper)";
 
     private final boolean current;
     private final Set<String> lacking = new HashSet<>();
