@@ -72,6 +72,9 @@ record Attempt(
         }
     }
 
+    /** Each split of a batch can add a holder. From this many on, its source partitions are settled one by one. */
+    static final int MAX_SHARED_HOLDERS = 32;
+
     private static final SecureRandom RANDOM = new SecureRandom();
 
     /** Seconds and random bits. Nothing comes from offsets, so a re-created topic or a second pipeline cannot collide. */

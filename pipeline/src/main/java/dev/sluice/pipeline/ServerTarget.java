@@ -41,7 +41,11 @@ final class ServerTarget implements Target {
             WHERE database IN {databases:Array(String)} AND table IN {tables:Array(String)}
             GROUP BY database, table""";
 
-    private record Clock(long now, long uptime) {}
+    private static final String CLOCK = """
+            SELECT uptime() AS uptime, toUnixTimestamp64Milli(now64()) AS now,
+                ifNull((SELECT sum(value) FROM system.events WHERE event IN ('MergeTreeDataWriterBlocks', 'AsyncInsertQuery')), 0) AS written""";
+
+    private record Clock(long now, long uptime, long written) {}
 
     private record Counter(String database, String table, long counter) {}
 
@@ -103,9 +107,8 @@ final class ServerTarget implements Target {
                     .param("tables", tables.stream().map(TableName::table).toList())
                     .list(Counter.class)
                     .forEach(row -> counters.put(new TableName(row.database, row.table), row.counter));
-            Clock clock = Reads.exact(control, "SELECT uptime() AS uptime, toUnixTimestamp64Milli(now64()) AS now")
-                    .one(Clock.class);
-            return new Windows.Reading(clock.now, clock.now - 1000 * clock.uptime, counters);
+            Clock clock = Reads.exact(control, CLOCK).one(Clock.class);
+            return new Windows.Reading(clock.now, clock.now - 1000 * clock.uptime, counters, clock.written);
         });
     }
 

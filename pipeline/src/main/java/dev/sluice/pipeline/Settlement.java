@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Settlement {
     /** Each resend that writes adds an id to the announcement, which must stay bounded. */
-    private static final int MAX_HOLDERS = 4;
+    static final int MAX_HOLDERS = 4;
 
     private final Target target;
     private final Table table;
@@ -56,8 +56,7 @@ final class Settlement {
         Ending ending = shipment.ending != null
                 ? shipment.ending
                 : target.loggedEnding(last).orElse(null);
-        // A Distributed table counts rows as written when it passes them on, so its log needs the marker to bear it
-        // out.
+        // A Distributed table logs rows as written when it passes them on, so the marker must bear its log out.
         if (ending instanceof Ending.Finished && (shipment.ending != null || !table.isSharded())) return finished(last);
         if (ending instanceof Ending.Failed failure && isRefusal(failure)) {
             // Remembered, because the batch no longer has the rows that showed it.

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Ranges of a source on their way to the table. Their decoded batch is only a cache: the ranges can be read again. */
@@ -60,8 +61,15 @@ tombstones = 0;
                     .add(range);
         }
         return byAttempt.entrySet().stream()
-                .map(entry -> new Shipment(entry.getValue(), entry.getKey()))
+                .flatMap(entry -> shares(entry.getValue(), entry.getKey()))
                 .toList();
+    }
+
+    /** A single range cannot be split again, so its announcement stops growing. */
+    private static Stream<Shipment> shares(List<Range> ranges, Attempt announced) {
+        return announced.holders().size() < Attempt.MAX_SHARED_HOLDERS
+                ? Stream.of(new Shipment(ranges, announced))
+                : ranges.stream().map(range -> new Shipment(List.of(range), announced));
     }
 
     List<Checkpoint> announcing(Attempt attempt) {

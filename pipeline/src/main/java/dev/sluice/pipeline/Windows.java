@@ -8,17 +8,19 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.OptionalLong;
 
 /**
  * Where the deduplication windows of a table and of its views' targets stood. No query lists a window, but every part
- * takes a block number, so the growth of a table's counter bounds how far a token has been pushed back.
+ * takes a block number, so the growth of a table's counter bounds how far a token has been pushed back. Dropped parts take
+ * their numbers out of sight, and only the server's count of all the parts that it wrote still shows them.
  *
  * @param startedBefore a time, in the server's milliseconds, that no later start of the server can seem to precede
+ * @param written the server's count of parts, from which on they may be ahead of the token; a stored announcement may lack it
  */
-record Windows(long startedBefore, List<Mark> marks) {
+record Windows(long startedBefore, List<Mark> marks, OptionalLong written) {
     /** More than this would outgrow the room that a source has for an announcement. */
-    private static final int MAX_MARKS = 16;
+    static final int MAX_MARKS = 16;
 
     private static final long UPTIME_ERROR_MILLIS = 1500;
 
@@ -35,8 +37,9 @@ record Windows(long startedBefore, List<Mark> marks) {
      *
      * @param startedBy the latest time at which the server can have started; its uptime is in whole seconds
      * @param counters the highest block number of each table
+     * @param written how many parts the server has written since its start, to any table
      */
-    record Reading(long nowMillis, long startedBy, Map<TableName, Long> counters) {}
+    record Reading(long nowMillis, long startedBy, Map<TableName, Long> counters, long written) {}
 
     private record Way(Table table, long path) {
         Mark mark(Reading reading) {
@@ -56,23 +59,31 @@ record Windows(long startedBefore, List<Mark> marks) {
         long startedBefore = Math.min(reading.nowMillis, reading.startedBy + UPTIME_ERROR_MILLIS);
         return new Windows(
                 startedBefore,
-                ways(table).stream().map(way -> way.mark(reading)).toList());
+                ways(table).stream().map(way -> way.mark(reading)).toList(),
+                OptionalLong.of(reading.written));
     }
 
-    /** The same counters, for the views as they are now. */
+    /** The same counters, for the views as they are now. Only for a reading that {@link #allowResend} accepts. */
     Windows following(Table table, Reading reading) {
-        List<Mark> current = of(table, reading).marks.stream()
-                .map(now -> new Mark(now.table, now.path, earlier(now).orElseThrow().counter))
-                .toList();
-        return new Windows(startedBefore, current);
+        List<Mark> current = new ArrayList<>();
+        long ahead = 0;
+        for (Mark now : of(table, reading).marks) {
+            long counter = earlier(now).orElseThrow().counter;
+            current.add(new Mark(now.table, now.path, counter));
+            ahead = Math.max(ahead, now.counter - counter);
+        }
+        // A dropped part leaves the window too. So the count starts anew, and a long pause on a busy server does no
+        // harm.
+        return new Windows(startedBefore, current, OptionalLong.of(reading.written - ahead));
     }
 
     /** Whether every window would drop what it has seen of the token, with half of it to spare for the time a resend takes. */
     boolean allowResend(Table table, Reading reading) {
-        return hold(table, reading, 2);
+        long writtenSince = reading.written - written.orElse(reading.written);
+        return hold(table, reading, 2) && ways(table).stream().allMatch(way -> writtenSince <= way.table.window());
     }
 
-    /** Whether every window still has what it has seen of the token. */
+    /** Whether no window has forgotten the token. If a resend got through, its own part shows how far the counter is. */
     boolean stillHold(Table table, Reading reading) {
         return hold(table, reading, 1);
     }
@@ -116,16 +127,19 @@ record Windows(long startedBefore, List<Mark> marks) {
     }
 
     List<Long> toNumbers() {
-        return Stream.concat(
-                        Stream.of(startedBefore),
-                        marks.stream().flatMap(mark -> Stream.of(mark.table, mark.path, mark.counter)))
-                .toList();
+        List<Long> numbers = new ArrayList<>(List.of(startedBefore));
+        marks.forEach(mark -> numbers.addAll(List.of(mark.table, mark.path, mark.counter)));
+        written.ifPresent(numbers::add);
+        return numbers;
     }
 
     static Windows fromNumbers(List<Long> numbers) {
         List<Mark> marks = new ArrayList<>();
-        for (int i = 1; i < numbers.size(); i += 3)
+        for (int i = 1; i + 2 < numbers.size(); i += 3)
             marks.add(new Mark(numbers.get(i), numbers.get(i + 1), numbers.get(i + 2)));
-        return new Windows(numbers.getFirst(), marks);
+        return new Windows(
+                numbers.getFirst(),
+                marks,
+                numbers.size() % 3 == 2 ? OptionalLong.of(numbers.getLast()) : OptionalLong.empty());
     }
 }

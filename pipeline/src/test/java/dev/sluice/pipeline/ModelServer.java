@@ -155,6 +155,11 @@ final class ModelServer {
         overflows++;
     }
 
+    void overflowWindowsUnseen() {
+        (random.nextBoolean() ? table : rollup).otherWritersAddAndDrop(ModelTable.WINDOW);
+        overflows++;
+    }
+
     /** As EXCHANGE TABLES with a copy does. Rows that are being inserted would go to the old table, so an operator waits. */
     void replaceTable() {
         if (!running.isEmpty()) return;
@@ -175,6 +180,7 @@ final class ModelServer {
         }
         List<Running> onShards = new ArrayList<>();
         insert.steps.add(() -> {
+            // The log can show rows as written that were never passed on.
             if (insert.abandoned && !rows.isEmpty() && random.nextInt(4) == 0) return new Ending.Finished();
             rows.stream()
                     .collect(Collectors.groupingBy(row -> (int) (row.id() % 2), TreeMap::new, Collectors.toList()))
@@ -193,7 +199,9 @@ final class ModelServer {
         for (Running remote : onShards) {
             if (remote.ending == null && random.nextBoolean()) remote.step();
             if (remote.ending instanceof Ending.Failed failure)
-                return new Ending.Failed(failure.code(), "Received from a shard: " + failure.message());
+                return removed == Safeguard.TELLING_A_SHARDS_ERROR_FROM_A_REFUSAL
+                        ? failure
+                        : new Ending.Failed(failure.code(), "Received from a shard: " + failure.message());
         }
         if (onShards.stream().anyMatch(remote -> remote.ending == null))
             insert.steps.add(() -> awaitShards(insert, onShards));
@@ -276,7 +284,12 @@ final class ModelServer {
                         new Cluster("two"),
                         Collections.nCopies(2, describe(FIRST_SHARD, name, "MergeTree", "p", columns, views)))
                 : null;
-        var placement = new Placement(idOf(node), id, engine.startsWith("Replicated"), sharding, "");
+        var placement = new Placement(
+                idOf(removed == Safeguard.NOTICING_ANOTHER_REPLICA ? 0 : node),
+                id,
+                engine.startsWith("Replicated"),
+                sharding,
+                "");
         return new Table(
                 name, id, engine.replaceAll("\\(.*", ""), clause, key, "id", columns, views, ZoneOffset.UTC, placement);
     }

@@ -45,6 +45,16 @@ final class ModelTable {
         highestBlock = nextBlock;
     }
 
+    /** Parts that are dropped leave the window and system.parts, but the tokens that they pushed out stay forgotten. */
+    void otherWritersAddAndDrop(int parts) {
+        for (int i = 0; i < parts; i++) push("dropped " + ++nextBlock);
+        window.removeIf(entry -> entry.startsWith("dropped "));
+    }
+
+    long partsWritten() {
+        return nextBlock;
+    }
+
     void forgetTokens() {
         window.clear();
     }

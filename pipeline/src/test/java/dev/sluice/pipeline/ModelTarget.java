@@ -69,10 +69,12 @@ final class ModelTarget implements Target {
             Map<TableName, Long> counters = Map.of(
                     ModelServer.TABLE, server.table.highestBlock, ModelServer.ROLLUP, server.rollup.highestBlock);
             long uptimeSeconds = (server.now - (removed == Safeguard.NOTICING_A_RESTART ? 0 : server.startedAt)) / 1000;
+            boolean blind = removed == Safeguard.PROVING_THE_WINDOWS || removed == Safeguard.COUNTING_DROPPED_PARTS;
             return Optional.of(new Windows.Reading(
                     server.now,
                     server.now - 1000 * uptimeSeconds,
-                    removed == Safeguard.PROVING_THE_WINDOWS ? Map.of() : counters));
+                    removed == Safeguard.PROVING_THE_WINDOWS ? Map.of() : counters,
+                    blind ? 0 : server.table.partsWritten() + server.rollup.partsWritten()));
         });
     }
 
@@ -170,8 +172,9 @@ final class ModelTarget implements Target {
 
     @Override
     public boolean isRunningOnShards(Table table, String queryId) {
-        return call(() -> server.isRunning(ModelServer.FIRST_SHARD, queryId)
-                || server.isRunning(ModelServer.FIRST_SHARD + 1, queryId));
+        return call(() -> removed != Safeguard.WAITING_FOR_THE_SHARDS
+                && (server.isRunning(ModelServer.FIRST_SHARD, queryId)
+                        || server.isRunning(ModelServer.FIRST_SHARD + 1, queryId)));
     }
 
     @Override
@@ -186,8 +189,9 @@ final class ModelTarget implements Target {
             List<Activity> activity = reached.stream()
                     .map(each -> new Activity(
                             ModelServer.idOf(each),
-                            server.isRunning(each, attempt.queryId())
-                                    || server.isRunning(each, attempt.lettersQueryId())))
+                            removed != Safeguard.WAITING_FOR_THE_OTHER_REPLICA
+                                    && (server.isRunning(each, attempt.queryId())
+                                            || server.isRunning(each, attempt.lettersQueryId()))))
                     .toList();
             return new Takeover(activity, replicas, replicas);
         });

@@ -130,15 +130,7 @@ class OutageTest extends OnServer {
         db.execute("CREATE MATERIALIZED VIEW v TO copy AS SELECT * FROM t");
         fix();
         var source = ListSource.of(rows(3, 3));
-        // The worker dies when the view has thrown, before it can settle.
-        var dying = new HookedSource(source) {
-            @Override
-            public void save(List<Checkpoint> checkpoints) throws IOException {
-                if (!source.checkpoints().isEmpty()) throw new Crash();
-                super.save(checkpoints);
-            }
-        };
-        assertThatThrownBy(() -> load(dying)).isInstanceOf(Crash.class);
+        crashWhenTheFirstTryHasFailed(source);
         db.execute("ALTER TABLE copy DROP CONSTRAINT c");
         if (changed.equals("the default")) db.execute("ALTER TABLE t MODIFY COLUMN v DEFAULT 2");
         Map<String, ColumnRule> rules =
@@ -152,6 +144,42 @@ class OutageTest extends OnServer {
                 .isZero();
         assertThat(number("SELECT count() FROM copy")).isEqualTo(changed.equals("nothing") ? 3 : 0);
         assertThat(summary.unverifiedViews()).hasSize(changed.equals("nothing") ? 0 : 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aWindowThatDroppedPartsHaveOverflowedIsNotReliedOn(boolean withMarker) throws InterruptedException {
+        db.execute(
+                "CREATE TABLE t " + PARTITIONED + " SETTINGS non_replicated_deduplication_window = 20,"
+                        + " old_parts_lifetime = 0, cleanup_delay_period = 0, max_cleanup_delay_period = 0, cleanup_delay_period_random_add = 0");
+        db.execute("CREATE TABLE copy (id UInt32, CONSTRAINT c CHECK id != 1) ENGINE = MergeTree ORDER BY id"
+                + " SETTINGS non_replicated_deduplication_window = 1000");
+        db.execute("CREATE MATERIALIZED VIEW v TO copy AS SELECT id FROM t WHERE p < 9");
+        if (withMarker) fix();
+        var source = ListSource.of(rows(3, 1));
+        crashWhenTheFirstTryHasFailed(source);
+        db.execute("ALTER TABLE copy DROP CONSTRAINT c");
+        for (int part = 0; part < 20; part++) db.execute("INSERT INTO t VALUES (" + part + ", 9)");
+        db.execute("ALTER TABLE t DROP PARTITION 9");
+        await(() ->
+                number("SELECT count() FROM system.parts WHERE database = currentDatabase() AND partition = '9'") == 0);
+
+        Summary summary = load(source);
+
+        assertThat(ids()).isEqualTo(upTo(3));
+        assertThat(summary.unsure()).isEqualTo(withMarker ? 0 : 3);
+        assertThat(summary.unverifiedViews()).hasSize(1);
+    }
+
+    private void crashWhenTheFirstTryHasFailed(ListSource source) {
+        var dying = new HookedSource(source) {
+            @Override
+            public void save(List<Checkpoint> checkpoints) throws IOException {
+                if (!source.checkpoints().isEmpty()) throw new Crash();
+                super.save(checkpoints);
+            }
+        };
+        assertThatThrownBy(() -> load(dying)).isInstanceOf(Crash.class);
     }
 
     private CompletableFuture<Summary> startWithThrowingView(Pipeline pipeline) {

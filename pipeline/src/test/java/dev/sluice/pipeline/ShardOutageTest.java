@@ -10,11 +10,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.client.ClickHouse;
+import dev.sluice.client.sql.TableName;
 import dev.sluice.embedded.FaultProxy;
 import dev.sluice.embedded.FaultProxy.Direction;
 import dev.sluice.embedded.FaultProxy.Fault;
 import dev.sluice.pipeline.source.Checkpoint;
 import dev.sluice.pipeline.source.RefusedException;
+import dev.sluice.tables.Catalog;
 import dev.sluice.tables.ServerIdentity;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -73,8 +75,11 @@ class ShardOutageTest extends OnShards {
         CompletableFuture<Summary> running = start(pipeline, source);
         try {
             assertThat(awaitPause(pipeline)).contains("a server of the cluster two does not answer");
-            Pipeline late = OnServer.pipeline(first).giveUpAfter(Duration.ofMillis(100)).build();
-            assertThatThrownBy(() -> late.run(new ListSource())).as("at the start").isInstanceOf(GaveUpException.class);
+            Pipeline late =
+                    OnServer.pipeline(first).giveUpAfter(Duration.ofMillis(100)).build();
+            assertThatThrownBy(() -> late.run(new ListSource()))
+                    .as("at the start")
+                    .isInstanceOf(GaveUpException.class);
         } finally {
             shards.second.restart();
         }
@@ -153,6 +158,22 @@ class ShardOutageTest extends OnShards {
         shards.first.restart();
         pipeline().run(source);
         assertThat(ids()).isEqualTo(upTo(12));
+    }
+
+    @Test
+    void aConnectionThatABalancerLeadsToAnotherServerGetsNoInsert() throws IOException {
+        create(PARTITIONED, "id");
+        var source = ListSource.of(rows(12, 2));
+        crashAfterLanding(source);
+        Attempt forFirst = Announcement.parse(source.checkpoints().getFirst().announcement())
+                .attempt();
+
+        try (var target = new ServerTarget(second, new Catalog(), TableName.parse("local"), "t")) {
+            assertThatThrownBy(() -> target.openLetters(forFirst, List.of(), Duration.ofSeconds(30)))
+                    .isInstanceOf(WaitException.class)
+                    .hasMessageContaining("reached different servers");
+            assertThat(target.isRunning(forFirst.lettersQueryId())).isFalse();
+        }
     }
 
     @ParameterizedTest

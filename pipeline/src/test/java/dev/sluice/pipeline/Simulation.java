@@ -29,6 +29,7 @@ final class Simulation {
         LOST_CONNECTION,
         SERVER_KILLED,
         WINDOWS_OVERFLOW,
+        OVERFLOW_DROPPED,
         ROWS_DELETED,
         TOO_MANY_PARTS,
         STORAGE_ERROR,
@@ -157,6 +158,7 @@ final class Simulation {
             switch (event) {
                 case SERVER_KILLED -> server.kill();
                 case WINDOWS_OVERFLOW -> server.overflowWindows();
+                case OVERFLOW_DROPPED -> server.overflowWindowsUnseen();
                 case ROWS_DELETED -> server.table.deleteSome(random);
                 case TOO_MANY_PARTS -> server.tooManyParts++;
                 case STORAGE_ERROR -> server.storageErrors++;

@@ -20,7 +20,7 @@ public final class Dialect {
     private static final int NOT_IMPLEMENTED = 48;
 
     /** Each pins down a behaviour that came with it, so a server without the setting needs none. */
-    private static final Set<String> LATER_SETTINGS = Set.of(
+    static final Set<String> LATER_SETTINGS = Set.of(
             "deduplicate_insert",
             "deduplicate_insert_select",
             "use_strict_insert_block_limits",

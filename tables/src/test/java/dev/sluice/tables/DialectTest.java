@@ -3,6 +3,8 @@ package dev.sluice.tables;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.client.proof.InsertSettings;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,6 +26,20 @@ class DialectTest extends ServerFixture {
     void noSettingIsLeftOutThatTheServerHasOrThatNoReleaseExcuses(String version) {
         Map<String, Object> settings = Map.of("async_insert", 0, "deduplicate_insert", "enable", "misspelt", 1);
         assertThat(new Dialect(db, version).known(settings)).isEqualTo(settings);
+    }
+
+    @Test
+    void everyPinnedSettingThatCameAfterTheOldestReleaseMayBeLeftOut() {
+        // The server's history has each new setting, and each new default of an old one.
+        List<String> changed = db.query("""
+                        SELECT DISTINCT change.name FROM system.settings_changes ARRAY JOIN changes AS change
+                        WHERE type = 'Session' AND arrayMap(toUInt32, splitByChar('.', version)) > [24, 8]
+                            AND has({names:Array(String)}, change.name)""")
+                .param("names", InsertSettings.fenced("token", Duration.ZERO).keySet())
+                .list(String.class);
+        assertThat(changed)
+                .filteredOn(name -> !Dialect.LATER_SETTINGS.contains(name))
+                .containsExactlyInAnyOrder("async_insert", "deduplicate_blocks_in_dependent_materialized_views");
     }
 
     @Test
