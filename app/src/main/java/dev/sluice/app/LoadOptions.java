@@ -71,7 +71,9 @@ final class LoadOptions {
                 Values.at("--batch-rows", () -> new BatchLimits(batchRows, BatchLimits.DEFAULT.bytes(), maxWait)),
                 rules,
                 choice("--unknown-fields", unknownFields, PipelineConfig.UnknownFields.class),
-                choice("--guarantee", guarantee, Guarantee.class));
+                choice("--guarantee", guarantee, Guarantee.class),
+                null,
+                null);
     }
 
     Duration patience() {

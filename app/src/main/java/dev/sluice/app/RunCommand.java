@@ -30,9 +30,9 @@ final class RunCommand implements Callable<Integer> {
         Logs.forAService();
         Config config = Config.read(file, System.getenv());
         serverOptions.defaultTo(config.url(), config.state());
-        try (StateFolder state = StateFolder.open(serverOptions.state());
+        try (StateFolder state = config.needsQueue() ? StateFolder.open(serverOptions.state()) : null;
                 Server server = serverOptions.open();
-                LocalQueue queue = state.queue(config.queueBytes())) {
+                LocalQueue queue = state == null ? null : state.queue(config.queueBytes())) {
             server.keepAlive();
             if (fix)
                 DoctorCommand.mend(

@@ -1,23 +1,26 @@
 package dev.sluice.app;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
 
 import dev.sluice.app.config.Config;
+import dev.sluice.app.config.KafkaConfig;
 import dev.sluice.app.config.PipelineConfig;
+import dev.sluice.client.ClickHouse;
 import dev.sluice.client.ConnectionException;
 import dev.sluice.gateway.Gateway;
-import dev.sluice.pipeline.GaveUpException;
+import dev.sluice.kafka.KafkaOptions;
+import dev.sluice.kafka.KafkaSource;
 import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.state.LocalQueue;
 import dev.sluice.tables.Doctor;
 import dev.sluice.tables.Finding;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,53 +34,35 @@ final class Service {
     private static final Duration BATCH_LIMIT = Duration.ofSeconds(10);
 
     private final Config config;
-    private final LocalQueue queue;
-    private final Map<String, Pipeline> pipelines = new LinkedHashMap<>();
+    private final Server server;
+    private final @Nullable LocalQueue queue;
+    private final Runners runners = new Runners(this::stop);
+    private final List<Pipeline> fedByKafka = new ArrayList<>();
     private final CountDownLatch stopping = new CountDownLatch(1);
-    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
-    Service(Config config, Server server, LocalQueue queue) {
+    /** There is no queue, and no gateway, if Kafka feeds all pipelines. */
+    Service(Config config, Server server, @Nullable LocalQueue queue) {
         this.config = config;
+        this.server = server;
         this.queue = queue;
-        for (PipelineConfig pipeline : config.pipelines())
-            pipelines.put(pipeline.name(), pipeline.builder(server.newClient()).build());
     }
 
     /** Returns after {@link #stop}, or throws what ended a pipeline. */
     void run() throws IOException, InterruptedException {
         checkTables();
-        queue.backlog().forEach((name, messages) -> {
-            if (!pipelines.containsKey(name))
-                LOG.warn(
-                        "the queue {} holds {}, and no pipeline has that name",
-                        name,
-                        Terminal.count(messages, "message"));
-        });
-        var finished = new CountDownLatch(pipelines.size());
-        try (Gateway gateway = Gateway.start(config.listen(), queue, pipelines.keySet(), config.token())) {
-            pipelines.forEach(
-                    (name, pipeline) -> Thread.ofVirtual().name(name).start(() -> deliver(name, pipeline, finished)));
-            LOG.info(
-                    "listening on http://{}:{}/pipelines/ for {}",
-                    config.listen().getHostString(),
-                    gateway.port(),
-                    pipelines.keySet());
-            stopping.await();
-            LOG.info("stopping");
-        }
-        pipelines.keySet().forEach(name -> queue.source(name).end());
-        drain(finished);
-        pipelines.values().forEach(Pipeline::stop);
-        if (!finished.await(BATCH_LIMIT.toSeconds(), TimeUnit.SECONDS))
+        if (queue == null) readKafkaUntilStopped();
+        else serve(queue);
+        if (!runners.stop(BATCH_LIMIT))
             LOG.warn("ClickHouse has not answered yet; the next start settles what is under way");
-        queue.backlog()
-                .forEach((name, messages) -> LOG.info(
-                        "{}: keeping {} in the queue for the next start", name, Terminal.count(messages, "message")));
-        switch (failure.get()) {
-            case null -> LOG.info("stopped");
-            case RuntimeException e -> throw e;
-            case Throwable other -> throw new IllegalStateException(other);
+        if (queue != null) {
+            queue.backlog()
+                    .forEach((name, messages) -> LOG.info(
+                            "{}: keeping {} in the queue for the next start",
+                            name,
+                            Terminal.count(messages, "message")));
         }
+        runners.rethrow();
+        LOG.info("stopped");
     }
 
     void stop() {
@@ -86,8 +71,9 @@ final class Service {
 
     private void checkTables() {
         try {
-            for (Pipeline pipeline : pipelines.values()) {
-                for (Finding finding : Doctor.examine(pipeline.check()))
+            for (PipelineConfig pipeline : config.pipelines()) {
+                for (Finding finding :
+                        Doctor.examine(pipeline.builder(server.db()).build().check()))
                     LOG.warn("{}: {}; see sluice doctor", finding.table(), finding.problem());
             }
         } catch (ConnectionException e) {
@@ -95,25 +81,51 @@ final class Service {
         }
     }
 
-    private void deliver(String name, Pipeline pipeline, CountDownLatch finished) {
-        try {
-            pipeline.run(queue.source(name));
-        } catch (GaveUpException e) {
-            LOG.info("{}: {}", name, Terminal.oneLine(requireNonNull(e.getMessage())));
-        } catch (InterruptedException | RuntimeException | Error e) {
-            failure.compareAndSet(null, e);
-            stop();
-        } finally {
-            finished.countDown();
+    private void serve(LocalQueue local) throws IOException, InterruptedException {
+        List<PipelineConfig> fedByQueue = config.pipelines().stream()
+                .filter(pipeline -> pipeline.kafka() == null)
+                .toList();
+        Set<String> names = fedByQueue.stream().map(PipelineConfig::name).collect(toCollection(LinkedHashSet::new));
+        local.backlog().forEach((name, messages) -> {
+            if (!names.contains(name))
+                LOG.warn("the queue {} holds {}, and no pipeline reads it", name, Terminal.count(messages, "message"));
+        });
+        try (Gateway gateway = Gateway.start(config.listen(), local, names, config.token())) {
+            for (PipelineConfig each : fedByQueue) {
+
+                runners.start(
+                        each.name(),
+                        each.builder(server.newClient()).build(),
+                        pipeline -> pipeline.run(local.source(each.name())));
+            }
+            LOG.info(
+                    "listening on http://{}:{}/pipelines/ for {}",
+                    config.listen().getHostString(),
+                    gateway.port(),
+                    names);
+            readKafkaUntilStopped();
         }
+        names.forEach(name -> local.source(name).end());
+        runners.drain(DRAIN_LIMIT);
     }
 
-    private void drain(CountDownLatch finished) throws InterruptedException {
-        long deadline = System.nanoTime() + DRAIN_LIMIT.toNanos();
-        while (System.nanoTime() - deadline < 0 && !finished.await(50, TimeUnit.MILLISECONDS)) {
-            pipelines.values().stream()
-                    .filter(pipeline -> pipeline.summary().pausedBecause() != null)
-                    .forEach(Pipeline::stop);
+    private void readKafkaUntilStopped() throws InterruptedException {
+        for (PipelineConfig each : config.pipelines()) {
+            KafkaConfig kafka = each.kafka();
+            if (kafka == null) continue;
+            LOG.info("{}: reading {}", each.name(), kafka.options());
+            for (KafkaOptions member : kafka.members()) {
+                ClickHouse db = server.newClient();
+                fedByKafka.add(each.builder(db).build());
+                runners.start(each.name(), fedByKafka.getLast(), pipeline -> {
+                    try (var source = KafkaSource.open(member, db, each.table().toString())) {
+                        pipeline.run(source);
+                    }
+                });
+            }
         }
+        stopping.await();
+        LOG.info("stopping");
+        fedByKafka.forEach(Pipeline::stop);
     }
 }

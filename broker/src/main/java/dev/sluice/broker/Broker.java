@@ -1,21 +1,21 @@
 package dev.sluice.broker;
 
-import org.apache.kafka.clients.admin.DescribeClusterOptions;
-import org.apache.kafka.clients.admin.Admin;
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Properties;
-import java.net.ServerSocket;
-import java.io.UncheckedIOException;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.common.Uuid;
-import java.io.Writer;
 
 /** One Kafka broker on 127.0.0.1, in a child process that has this one's class path. Its topics survive a kill. */
 public final class Broker implements AutoCloseable {
@@ -27,7 +27,8 @@ public final class Broker implements AutoCloseable {
     private final List<String> javaOptions;
     private Process process;
 
-    private Broker(Path dir, Map<String, String> settings, List<String> javaOptions) throws IOException, InterruptedException {
+    private Broker(Path dir, Map<String, String> settings, List<String> javaOptions)
+            throws IOException, InterruptedException {
         this.dir = Files.createDirectories(dir);
         this.javaOptions = javaOptions;
         try (Writer file = Files.newBufferedWriter(dir.resolve("server.properties"))) {
@@ -120,7 +121,10 @@ public final class Broker implements AutoCloseable {
                 dir.resolve("server.properties").toString(),
                 clusterId));
         Path log = dir.resolve("broker.log");
-        Process child = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        Process child = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
         long deadline = System.nanoTime() + START_LIMIT.toNanos();
         try (Admin admin = admin()) {
             while (child.isAlive() && System.nanoTime() - deadline < 0) {

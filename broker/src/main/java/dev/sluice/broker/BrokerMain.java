@@ -1,10 +1,10 @@
 package dev.sluice.broker;
 
-import kafka.Kafka;
-import kafka.tools.StorageTool;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import kafka.Kafka;
+import kafka.tools.StorageTool;
 
 /** The child's main class: formats the storage once, serves, and ends when its parent does. */
 final class BrokerMain {

@@ -1,13 +1,13 @@
 package dev.sluice.kafka;
 
-import org.apache.kafka.clients.admin.Admin;
 import java.nio.ByteBuffer;
-import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import java.time.Duration;
 import java.util.HashMap;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.RoundRobinAssignor;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 
 /** The settings of Kafka's clients: Sluice's defaults, then the user's, then those that the guarantee rests on. */
 final class ClientProperties {
@@ -20,7 +20,8 @@ final class ClientProperties {
             "group.protocol",
             new Pinned("classic", "under the other protocol, a worker that was expelled can still commit"),
             "partition.assignment.strategy",
-            new Pinned(RoundRobinAssignor.class.getName(), "a worker must give up all its partitions in each rebalance"),
+            new Pinned(
+                    RoundRobinAssignor.class.getName(), "a worker must give up all its partitions in each rebalance"),
             "enable.auto.commit",
             new Pinned("false", "offsets may be committed only once their rows are stored"),
             "isolation.level",
@@ -56,9 +57,11 @@ final class ClientProperties {
         properties.forEach((name, value) -> {
             Pinned pinned = PINNED.get(name);
             if (pinned != null && !pinned.value.equalsIgnoreCase(value.strip()))
-                throw new IllegalArgumentException("the property " + name + " cannot be '" + value + "': " + pinned.because);
+                throw new IllegalArgumentException(
+                        "the property " + name + " cannot be '" + value + "': " + pinned.because);
             if (SET_ELSEWHERE.containsKey(name))
-                throw new IllegalArgumentException("the property " + name + " cannot be set: " + SET_ELSEWHERE.get(name));
+                throw new IllegalArgumentException(
+                        "the property " + name + " cannot be set: " + SET_ELSEWHERE.get(name));
         });
     }
 

@@ -1,21 +1,21 @@
 package dev.sluice.kafka;
 
+import dev.sluice.pipeline.source.RefusedException;
 import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.HashMap;
-import org.apache.kafka.common.errors.InvalidCommitOffsetSizeException;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.KafkaException;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InvalidCommitOffsetSizeException;
+import org.apache.kafka.common.errors.OffsetMetadataTooLarge;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.common.errors.OffsetMetadataTooLarge;
-import dev.sluice.pipeline.source.RefusedException;
-import org.apache.kafka.common.TopicPartition;
 
 /**
  * Commits offsets, on the polling thread. A commit without an answer may still arrive after later ones, and would undo them.
@@ -24,7 +24,7 @@ import org.apache.kafka.common.TopicPartition;
 final class Committer {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaSource.class);
 
-/** A commit is one record batch of about 1 MB at most, and an announcement has up to 1,000 characters. */
+    /** A commit is one record batch of about 1 MB at most, and an announcement has up to 1,000 characters. */
     private static final int PARTITIONS_A_REQUEST = 400;
 
     private final KafkaConsumer<?, ?> consumer;
@@ -80,17 +80,19 @@ final class Committer {
         rejoin.accept(tenure);
         if (failure instanceof OffsetMetadataTooLarge || failure instanceof InvalidCommitOffsetSizeException) {
             return new RefusedException(
-                    Health.describe(options, failure) + "; Sluice needs an offset.metadata.max.bytes of 1100 or more, and"
-                            + " commits of 512 KB",
+                    Health.describe(options, failure)
+                            + "; Sluice needs an offset.metadata.max.bytes of 1100 or more, and" + " commits of 512 KB",
                     failure);
         }
-        LOG.info("{}: a commit failed, so this consumer joins anew: {}", options.group(), Health.describe(options, failure));
+        LOG.info(
+                "{}: a commit failed, so this consumer joins anew: {}",
+                options.group(),
+                Health.describe(options, failure));
         return Tenure.ended();
     }
 
-    
-
-    private static List<Map<TopicPartition, OffsetAndMetadata>> requests(Map<TopicPartition, OffsetAndMetadata> offsets) {
+    private static List<Map<TopicPartition, OffsetAndMetadata>> requests(
+            Map<TopicPartition, OffsetAndMetadata> offsets) {
         List<Map<TopicPartition, OffsetAndMetadata>> requests = new ArrayList<>();
         offsets.forEach((partition, offset) -> {
             if (requests.isEmpty() || requests.getLast().size() == PARTITIONS_A_REQUEST) requests.add(new HashMap<>());

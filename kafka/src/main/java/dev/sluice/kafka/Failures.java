@@ -1,10 +1,11 @@
 package dev.sluice.kafka;
 
-import java.util.concurrent.ExecutionException;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.concurrent.ExecutionException;
 import org.apache.kafka.common.KafkaException;
-import static java.util.Objects.requireNonNull;
 
 /** Turns the failures of Kafka's clients into those that a pipeline knows. */
 final class Failures {

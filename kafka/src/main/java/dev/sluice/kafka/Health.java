@@ -1,15 +1,16 @@
 package dev.sluice.kafka;
 
+import dev.sluice.pipeline.source.RefusedException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
-import java.time.Duration;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
-import java.io.IOException;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
-import dev.sluice.pipeline.source.RefusedException;
 
 /** Why nothing comes from Kafka. Its client waits out an outage in silence, which would look like a quiet topic. */
 final class Health {
@@ -39,9 +40,11 @@ final class Health {
         hasJoined = true;
     }
 
-    boolean hasJoined() { return hasJoined; }
+    boolean hasJoined() {
+        return hasJoined;
+    }
 
-/** A login that never worked is a mistake. One that has stopped working may be mended while the pipeline waits. */
+    /** A login that never worked is a mistake. One that has stopped working may be mended while the pipeline waits. */
     void failed(KafkaException cause) {
         boolean refused = cause instanceof AuthenticationException || cause instanceof AuthorizationException;
         if (cause instanceof FencedInstanceIdException || (refused && !hasJoined))
@@ -74,7 +77,11 @@ final class Health {
     static String describe(KafkaOptions options, Throwable failure) {
         var text = new StringBuilder("Kafka at " + options.servers());
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            String message = cause.getMessage();
+            // The parser of that property quotes what it cannot read, which is often part of a password.
+            boolean isJaas = Stream.of(cause.getStackTrace())
+                    .anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"));
+            String message =
+                    isJaas ? "sasl.jaas.config is malformed; check its quotes and its last ;" : cause.getMessage();
             if (message != null && text.indexOf(message) < 0) text.append(": ").append(message);
         }
         return text.toString();

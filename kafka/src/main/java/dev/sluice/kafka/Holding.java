@@ -1,21 +1,22 @@
 package dev.sluice.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.pipeline.source.Checkpoint;
+import dev.sluice.pipeline.source.Message;
+import dev.sluice.pipeline.source.RefusedException;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.sluice.pipeline.source.Message;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import dev.sluice.pipeline.source.RefusedException;
-import java.util.Set;
-import org.apache.kafka.common.TopicPartition;
-import static java.util.Objects.requireNonNull;
 
 /** The pipeline's side of one tenure: reading its records and committing for them, as long as its topics are the same ones. */
 final class Holding {
@@ -63,7 +64,8 @@ final class Holding {
                     cursor.load(records);
                 }
                 case Fetched.OutOfRange missing -> {
-                    // A pause first, so that the pipeline stores what it has read. The broker may no longer have that either.
+                    // A pause first, so that the pipeline stores what it has read. The broker may no longer have that
+                    // either.
                     outOfRange = missing.offsets();
                     throw new IOException("Kafka does not have the offsets " + outOfRange);
                 }
@@ -87,7 +89,8 @@ final class Holding {
             String loss = "offsets %d to %d of %s were deleted before the group %s had stored them"
                     .formatted(offset, beginning - 1, name, options.group());
             if (!options.skipDeleted())
-                throw new RefusedException(loss + ". To go on without them, reset the group's offset there to " + beginning + ", or set deleted-records: skip");
+                throw new RefusedException(loss + ". To go on without them, reset the group's offset there to "
+                        + beginning + ", or set deleted-records: skip");
             LOG.warn("{}; going on without them", loss);
         });
         return beginnings;
@@ -97,9 +100,13 @@ final class Holding {
         Map<TopicPartition, OffsetAndMetadata> commits = new HashMap<>();
         for (Checkpoint checkpoint : checkpoints) {
             TopicPartition partition = Partitions.parse(checkpoint.partition());
-            commits.put(partition, Note.of(requireNonNull(topicIds.get(partition.topic())), checkpoint).at(checkpoint.offset()));
+            commits.put(
+                    partition,
+                    Note.of(requireNonNull(topicIds.get(partition.topic())), checkpoint)
+                            .at(checkpoint.offset()));
         }
-        boolean announces = checkpoints.stream().anyMatch(checkpoint -> !checkpoint.announcement().isEmpty());
+        boolean announces = checkpoints.stream()
+                .anyMatch(checkpoint -> !checkpoint.announcement().isEmpty());
         if (announces) {
             confirmTopics(commits.keySet());
             tenure.setMidBatch(true);
@@ -121,6 +128,7 @@ final class Holding {
     private void confirmTopics(Set<TopicPartition> partitions) throws IOException {
         Set<String> names = Partitions.topicsOf(partitions);
         Map<String, String> now = topics.ids(names);
-        if (names.stream().anyMatch(name -> !Objects.equals(now.get(name), topicIds.get(name)))) throw member.abandon(tenure);
+        if (names.stream().anyMatch(name -> !Objects.equals(now.get(name), topicIds.get(name))))
+            throw member.abandon(tenure);
     }
 }

@@ -2,8 +2,8 @@ package dev.sluice.kafka;
 
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What to read from Kafka.
@@ -38,7 +38,8 @@ public record KafkaOptions(
             throw new IllegalArgumentException("give either topics or a pattern");
         for (String topic : topics) {
             if (!TOPIC.matcher(topic).matches())
-                throw new IllegalArgumentException("'" + topic + "' is no topic's name, which has letters, digits, _, - and . only");
+                throw new IllegalArgumentException(
+                        "'" + topic + "' is no topic's name, which has letters, digits, _, - and . only");
         }
         ClientProperties.check(properties);
     }

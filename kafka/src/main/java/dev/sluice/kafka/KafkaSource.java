@@ -1,26 +1,24 @@
 package dev.sluice.kafka;
 
-import dev.sluice.pipeline.source.Checkpoint;
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.client.ClickHouse;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.HashSet;
-import java.io.IOException;
-import org.apache.kafka.common.KafkaException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
+import dev.sluice.client.sql.TableName;
+import dev.sluice.pipeline.source.Checkpoint;
 import dev.sluice.pipeline.source.Message;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.pipeline.source.Range;
 import dev.sluice.pipeline.source.RefusedException;
-import java.util.Set;
 import dev.sluice.pipeline.source.Source;
-import java.util.stream.Stream;
-import dev.sluice.client.sql.TableName;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One consumer of a group, as the source of one pipeline. Any number of them, in any number of processes, share the group's
@@ -38,10 +36,10 @@ public final class KafkaSource implements Source, AutoCloseable {
     private final KafkaOptions options;
     private final Ledger ledger;
     private final Rereader rereader;
-    
+
     private @Nullable Clients clients;
     private volatile @Nullable Holding holding;
-private boolean hasLookedForTopics;
+    private boolean hasLookedForTopics;
 
     private record Clients(Member member, Topics topics) {}
 
@@ -69,17 +67,21 @@ private boolean hasLookedForTopics;
         Tenure tenure = member.tenure();
         Set<String> assigned = Partitions.topicsOf(tenure.partitions);
         if (member.health().hasJoined() && !hasLookedForTopics) reportMissingTopics(connected.topics);
-Map<String, String> topicIds = connected.topics.ids(assigned);
-        if (!topicIds.keySet().containsAll(assigned)) throw new IOException("a topic among " + assigned + " has been deleted");
+        Map<String, String> topicIds = connected.topics.ids(assigned);
+        if (!topicIds.keySet().containsAll(assigned))
+            throw new IOException("a topic among " + assigned + " has been deleted");
         holding = new Holding(options, member, connected.topics, tenure, topicIds);
-        return assigned.isEmpty() ? List.of() : new StartingPoints(options, member, connected.topics, ledger).of(tenure, topicIds);
+        return assigned.isEmpty()
+                ? List.of()
+                : new StartingPoints(options, member, connected.topics, ledger).of(tenure, topicIds);
     }
 
-private void reportMissingTopics(Topics topics) throws IOException {
+    private void reportMissingTopics(Topics topics) throws IOException {
         Set<String> found = topics.ids(options.topics()).keySet();
         hasLookedForTopics = true;
         for (String topic : options.topics()) {
-            if (!found.contains(topic)) LOG.warn("{}: there is no topic {}; it is read once it is made", options.group(), topic);
+            if (!found.contains(topic))
+                LOG.warn("{}: there is no topic {}; it is read once it is made", options.group(), topic);
         }
     }
 

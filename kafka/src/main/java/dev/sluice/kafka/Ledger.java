@@ -1,22 +1,28 @@
 package dev.sluice.kafka;
 
-import dev.sluice.tables.Catalog;
+import static java.util.stream.Collectors.toSet;
+
 import dev.sluice.client.ClickHouse;
 import dev.sluice.client.ClickHouseException;
+import dev.sluice.client.sql.TableName;
+import dev.sluice.pipeline.OwnTables;
+import dev.sluice.tables.Catalog;
+import dev.sluice.tables.Table;
+import dev.sluice.tables.UnknownTableException;
 import java.io.IOException;
 import java.util.List;
-import dev.sluice.client.proof.Reads;
 import java.util.Set;
-import dev.sluice.tables.Table;
-import dev.sluice.client.sql.TableName;
-import dev.sluice.tables.UnknownTableException;
 
 /**
  * The table that records which group has loaded which partition into which table. Kafka itself cannot tell a first start, or
  * a topic that was made again, from offsets that are lost.
  */
 final class Ledger {
-    static final String TABLE = "sluice_kafka_partitions";
+    private static final OwnTables.Definition TABLE = new OwnTables.Definition(
+            "sluice_kafka_partitions",
+            "`table` String, `group` String, topic String, topic_id String, `partition` Int32",
+            "ReplacingMergeTree",
+            "(`table`, `group`, topic, topic_id, `partition`)");
 
     record Entry(String group, String topic, String topicId, int partition) {}
 
@@ -34,10 +40,10 @@ final class Ledger {
     Set<Entry> read() throws IOException {
         try {
             Table table = new Catalog().describe(db, target);
-            db.execute("CREATE TABLE IF NOT EXISTS " + TABLE + " (`table` String, `group` String, topic String, topic_id String, `partition` Int32) ENGINE = MergeTree ORDER BY (`table`, topic)");
-            return Set.copyOf(Reads.exact(db, "SELECT `group`, topic, topic_id, `partition` FROM " + TABLE + " WHERE `table` = {table:String}")
-                    .param("table", table.name().toString())
-                    .list(Entry.class));
+            return OwnTables.read(db, table, TABLE, Row.class).stream()
+                    .filter(row -> row.table.equals(table.name().toString()))
+                    .map(row -> new Entry(row.group, row.topic, row.topicId, row.partition))
+                    .collect(toSet());
         } catch (ClickHouseException | UnknownTableException e) {
             throw new IOException(e.getMessage(), e);
         }
@@ -45,8 +51,15 @@ final class Ledger {
 
     void add(List<Entry> entries) throws IOException {
         try {
-            String table = new Catalog().describe(db, target).name().toString();
-            db.insert(TABLE, entries.stream().map(entry -> new Row(table, entry.group, entry.topic, entry.topicId, entry.partition)).toList());
+            Table table = new Catalog().describe(db, target);
+            String name = table.name().toString();
+            OwnTables.insert(
+                    db,
+                    table,
+                    TABLE,
+                    entries.stream()
+                            .map(entry -> new Row(name, entry.group, entry.topic, entry.topicId, entry.partition))
+                            .toList());
         } catch (ClickHouseException | UnknownTableException e) {
             throw new IOException(e.getMessage(), e);
         }

@@ -1,33 +1,32 @@
 package dev.sluice.kafka;
 
-import java.util.concurrent.BlockingQueue;
-import java.nio.ByteBuffer;
-import org.apache.kafka.clients.consumer.CloseOptions;
-import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
-import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.io.IOException;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.KafkaException;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import dev.sluice.pipeline.source.ReassignedException;
-import java.util.function.Supplier;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A member of the consumer group. Its thread polls whatever the pipeline does, so it stays a member through any pause. */
 final class Member implements ConsumerRebalanceListener, AutoCloseable {
@@ -37,8 +36,6 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
 
     /** How long the group is kept waiting for a batch that is under way. One that is left is settled by the next owners. */
     private static final Duration HANDOVER_LIMIT = Duration.ofSeconds(10);
-
-    private static final Runnable NOTHING = () -> {};
 
     private final KafkaOptions options;
     private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
@@ -57,7 +54,10 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         consumer = ClientProperties.member(options);
         health = new Health(options, consumer);
         committer = new Committer(consumer, options, this::rejoin);
-        thread = Thread.ofPlatform().daemon().name("sluice-kafka-" + options.group()).unstarted(this::run);
+        thread = Thread.ofPlatform()
+                .daemon()
+                .name("sluice-kafka-" + options.group())
+                .unstarted(this::run);
     }
 
     void start() {
@@ -74,7 +74,10 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
     }
 
     Map<TopicPartition, OffsetAndMetadata> committed(Tenure held) throws IOException {
-        return ask(held, answer -> answer.complete(undisturbed(() -> consumer.committed(held.partitions, ClientProperties.PATIENCE))));
+        return ask(
+                held,
+                answer -> answer.complete(
+                        undisturbed(() -> consumer.committed(held.partitions, ClientProperties.PATIENCE))));
     }
 
     /** Fetches from these offsets, and the other partitions from where they are. */
@@ -160,23 +163,25 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
     }
 
     private void runTask(Duration wait) throws InterruptedException {
-        requireNonNullElse(tasks.poll(wait.toNanos(), TimeUnit.NANOSECONDS), NOTHING).run();
+        Runnable task = tasks.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
+        if (task != null) task.run();
     }
 
     private void poll(boolean wanted) throws InterruptedException {
         if (wanted && !fetching) consumer.resume(consumer.assignment());
         if (!wanted && fetching) consumer.pause(consumer.assignment());
         fetching = wanted;
-Tenure polledFor = tenure;
+        Tenure polledFor = tenure;
         try {
-            Duration wait = committer.isWaiting() || (!wanted && !tenure.partitions.isEmpty()) ? POLL_FOR_A_COMMIT : POLL;
+            Duration wait =
+                    committer.isWaiting() || (!wanted && !tenure.partitions.isEmpty()) ? POLL_FOR_A_COMMIT : POLL;
             Fetched.Records.of(consumer.poll(wait)).forEach(polledFor::add);
             polledAt = tenure.partitions.isEmpty() ? polledAt : System.nanoTime();
         } catch (WakeupException forATask) {
             // The next step runs it.
         } catch (OffsetOutOfRangeException e) {
             polledFor.setReading(false);
-polledFor.add(new Fetched.OutOfRange(e.offsetOutOfRangePartitions()));
+            polledFor.add(new Fetched.OutOfRange(e.offsetOutOfRangePartitions()));
         } catch (KafkaException e) {
             health.failed(e);
             runTask(Duration.ofSeconds(1));
@@ -185,7 +190,7 @@ polledFor.add(new Fetched.OutOfRange(e.offsetOutOfRangePartitions()));
 
     private void rejoin(Tenure held) {
         if (held != tenure) return;
-        
+
         replaceTenure(List.of());
         consumer.enforceRebalance("Sluice has given up its partitions");
     }
@@ -235,14 +240,14 @@ polledFor.add(new Fetched.OutOfRange(e.offsetOutOfRangePartitions()));
     }
 
     private Tenure newTenure(Collection<TopicPartition> partitions) {
-        return new Tenure(partitions, () -> tasks.add(NOTHING));
+        return new Tenure(partitions, () -> tasks.add(() -> {}));
     }
 
     /** Leaves the group, so that the others need not wait for this member's session to end. */
     @Override
     public void close() {
         closed = true;
-        submit(NOTHING);
+        submit(() -> {});
         try {
             thread.join();
         } catch (InterruptedException e) {

@@ -1,10 +1,10 @@
 package dev.sluice.kafka;
 
-import dev.sluice.pipeline.source.Checkpoint;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import java.util.Optional;
-import dev.sluice.pipeline.source.RefusedException;
 import dev.sluice.client.sql.Sql;
+import dev.sluice.pipeline.source.Checkpoint;
+import dev.sluice.pipeline.source.RefusedException;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 
 /**
  * The metadata of an offset commit. Brokers store it, so every later release must read this format: a version, the topic's id
@@ -30,7 +30,8 @@ record Note(String topicId, String rest) {
         if (!metadata.startsWith(PREFIX)) return Optional.empty();
         String[] fields = metadata.split(" ", 3);
         if (fields.length < 3 || !fields[0].equals(VERSION))
-            throw new RefusedException("cannot read the offset commit " + Sql.string(metadata) + ": it may come from a newer Sluice");
+            throw new RefusedException(
+                    "cannot read the offset commit " + Sql.string(metadata) + ": it may come from a newer Sluice");
         return Optional.of(new Note(fields[1], fields[2]));
     }
 

@@ -1,9 +1,10 @@
 package dev.sluice.kafka;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.Collection;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
-import static java.util.stream.Collectors.toSet;
 
 /** The names by which a pipeline knows partitions, such as {@code bets/3}. No topic's name has a slash. */
 final class Partitions {

@@ -1,15 +1,17 @@
 package dev.sluice.kafka;
 
-import org.apache.kafka.common.utils.Utils;
-import java.nio.ByteBuffer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import dev.sluice.pipeline.source.Envelope;
-import java.util.List;
-import dev.sluice.pipeline.source.Message;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import org.apache.kafka.common.TopicPartition;
 import static java.util.Objects.requireNonNull;
+
+import dev.sluice.pipeline.source.Envelope;
+import dev.sluice.pipeline.source.Message;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /** Shows the records of one partition's fetch as messages, one at a time and in place. */
 final class RecordCursor implements Message, Envelope {

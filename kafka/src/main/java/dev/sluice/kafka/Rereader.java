@@ -1,19 +1,19 @@
 package dev.sluice.kafka;
 
-import java.nio.ByteBuffer;
-import org.apache.kafka.clients.consumer.CloseOptions;
-import java.util.function.Consumer;
-import java.time.Duration;
+import dev.sluice.pipeline.source.Message;
+import dev.sluice.pipeline.source.Range;
 import java.io.IOException;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.KafkaException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.pipeline.source.Message;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
-import dev.sluice.pipeline.source.Range;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a range again, with a consumer of its own, so that the member's positions stay as they are. */
 final class Rereader implements AutoCloseable {
@@ -42,7 +42,8 @@ final class Rereader implements AutoCloseable {
         }
     }
 
-    private void read(KafkaConsumer<ByteBuffer, ByteBuffer> from, Range range, Gaps gaps, Consumer<Message> reader) throws IOException {
+    private void read(KafkaConsumer<ByteBuffer, ByteBuffer> from, Range range, Gaps gaps, Consumer<Message> reader)
+            throws IOException {
         TopicPartition partition = Partitions.parse(range.partition());
         from.assign(List.of(partition));
         from.seek(partition, range.from());
@@ -58,7 +59,8 @@ final class Rereader implements AutoCloseable {
             }
             long reached = from.position(partition, ClientProperties.PATIENCE);
             if (reached == position)
-                throw new IOException("Kafka at %s does not give %s from offset %d".formatted(options.servers(), range.partition(), position));
+                throw new IOException("Kafka at %s does not give %s from offset %d"
+                        .formatted(options.servers(), range.partition(), position));
             position = reached;
         }
     }

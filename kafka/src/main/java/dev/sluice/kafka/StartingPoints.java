@@ -1,17 +1,18 @@
 package dev.sluice.kafka;
 
-import java.util.ArrayList;
-import dev.sluice.pipeline.source.Checkpoint;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import dev.sluice.pipeline.source.RefusedException;
-import java.util.Set;
-import org.apache.kafka.common.TopicPartition;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
+
+import dev.sluice.pipeline.source.Checkpoint;
+import dev.sluice.pipeline.source.RefusedException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 
 /**
  * Decides where each partition of a tenure starts, from its committed offset and the ledger.
@@ -53,7 +54,8 @@ final class StartingPoints {
                 fresh.add(partition);
             } else {
                 if (note != null && !note.isStarting() && !entries.contains(entry)) throw foreignGroup(partition);
-                checkpoints.add(new Checkpoint(Partitions.name(partition), commit.offset(), note == null ? "" : note.announcement()));
+                checkpoints.add(new Checkpoint(
+                        Partitions.name(partition), commit.offset(), note == null ? "" : note.announcement()));
             }
         }
         if (!fresh.isEmpty()) checkpoints.addAll(begin(tenure, fresh, topicIds));
@@ -61,7 +63,8 @@ final class StartingPoints {
         return checkpoints;
     }
 
-    private List<Checkpoint> begin(Tenure tenure, List<TopicPartition> partitions, Map<String, String> topicIds) throws IOException {
+    private List<Checkpoint> begin(Tenure tenure, List<TopicPartition> partitions, Map<String, String> topicIds)
+            throws IOException {
         List<Checkpoint> checkpoints = new ArrayList<>();
         Map<TopicPartition, OffsetAndMetadata> commits = new HashMap<>();
         topics.beginnings(partitions).forEach((partition, offset) -> {
@@ -82,7 +85,11 @@ final class StartingPoints {
                 : "the group " + earlierGroup + " has loaded it into this table";
         return new RefusedException(
                 "the group %s has no offset for %s, and this is no first start: %s. Reading from the beginning would store rows twice. Choose where to go on with: %s"
-                        .formatted(options.group(), Partitions.name(partition), cause, reset(partition, "--to-datetime TIME")));
+                        .formatted(
+                                options.group(),
+                                Partitions.name(partition),
+                                cause,
+                                reset(partition, "--to-datetime TIME")));
     }
 
     private RefusedException foreignGroup(TopicPartition partition) {

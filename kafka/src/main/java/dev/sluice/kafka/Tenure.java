@@ -1,15 +1,15 @@
 package dev.sluice.kafka;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.BlockingQueue;
-import java.util.Collection;
-import java.time.Duration;
-import java.util.concurrent.LinkedBlockingQueue;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.pipeline.source.ReassignedException;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One unbroken hold on some partitions, within one generation of the group, and the records fetched under it. The polling

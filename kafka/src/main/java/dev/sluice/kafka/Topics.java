@@ -1,14 +1,14 @@
 package dev.sluice.kafka;
 
-import org.apache.kafka.clients.admin.Admin;
-import java.util.Collection;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.HashMap;
 import java.io.IOException;
-import org.apache.kafka.common.KafkaFuture;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
@@ -25,7 +25,7 @@ final class Topics implements AutoCloseable {
     /** The id of each of these topics that exists. One that is deleted and made again gets another. */
     Map<String, String> ids(Collection<String> topics) throws IOException {
         Map<String, String> ids = new HashMap<>();
-if (topics.isEmpty()) return ids;
+        if (topics.isEmpty()) return ids;
         for (var topic : admin.describeTopics(topics).topicNameValues().entrySet()) {
             try {
                 ids.put(topic.getKey(), await(topic.getValue()).topicId().toString());

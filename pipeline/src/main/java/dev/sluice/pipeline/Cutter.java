@@ -1,7 +1,6 @@
 package dev.sluice.pipeline;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.pipeline.source.Message;
 import dev.sluice.pipeline.source.Range;
@@ -31,12 +30,13 @@ final class Cutter {
     private static final class Share {
         final String partition;
         final Batch batch;
-final long from;
+        final long from;
         long end;
-int tombstones;
+        int tombstones;
 
         Share(String partition, Batch batch, long from) {
-this.from = from; end = from;
+            this.from = from;
+            end = from;
             this.partition = partition;
             this.batch = batch;
         }
@@ -82,7 +82,7 @@ this.from = from; end = from;
         return postponed == null && source.isExhausted();
     }
 
-/** Adds messages until it is time to look at the limits, and says whether more may come for this cut. */
+    /** Adds messages until it is time to look at the limits, and says whether more may come for this cut. */
     private boolean fill(Table table) throws IOException, InterruptedException {
         int bytes = 0;
         for (int messages = 0; messages < CHECK_MESSAGES && bytes < CHECK_BYTES && count < limits.rows(); messages++) {
@@ -99,7 +99,7 @@ this.from = from; end = from;
         return message;
     }
 
-private boolean awaitMessage(Table table) throws IOException, InterruptedException {
+    private boolean awaitMessage(Table table) throws IOException, InterruptedException {
         long nanos = open.isEmpty() ? POLL.toNanos() : Math.clamp(deadline - System.nanoTime(), 0, POLL.toNanos());
         Message message = source.isExhausted() ? null : source.next(Duration.ofNanos(nanos));
         if (message != null) add(message, table);
@@ -165,7 +165,9 @@ private boolean awaitMessage(Table table) throws IOException, InterruptedExcepti
 
     private static Shipment shipment(List<Share> shares) {
         return new Shipment(
-                shares.stream().map(share -> new Range(share.partition, share.from, share.end)).toList(),
+                shares.stream()
+                        .map(share -> new Range(share.partition, share.from, share.end))
+                        .toList(),
                 shares.getFirst().batch,
                 shares.stream().mapToInt(share -> share.tombstones).sum());
     }

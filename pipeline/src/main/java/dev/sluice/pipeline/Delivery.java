@@ -1,7 +1,5 @@
 package dev.sluice.pipeline;
 
-import dev.sluice.pipeline.source.ReassignedException;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.client.ClickHouseException;
@@ -11,6 +9,7 @@ import dev.sluice.client.proof.Ending;
 import dev.sluice.pipeline.Attempt.Kind;
 import dev.sluice.pipeline.Target.OpenInsert;
 import dev.sluice.pipeline.source.Checkpoint;
+import dev.sluice.pipeline.source.ReassignedException;
 import dev.sluice.pipeline.source.Source;
 import dev.sluice.tables.Table;
 import dev.sluice.tables.UnknownTableException;
@@ -68,7 +67,8 @@ final class Delivery {
         Map<String, Long> offsets = new HashMap<>();
         checkpoints.forEach(checkpoint -> offsets.put(checkpoint.partition(), checkpoint.offset()));
         List<Shipment> pending = Shipment.pending(checkpoints);
-        pending.forEach(shipment -> shipment.ending = endings.get(requireNonNull(shipment.announced).queryId()));
+        pending.forEach(shipment ->
+                shipment.ending = endings.get(requireNonNull(shipment.announced).queryId()));
         for (Shipment shipment : pending) {
             deliver(shipment);
             shipment.ranges.forEach(range -> offsets.put(range.partition(), range.to()));
@@ -101,7 +101,7 @@ final class Delivery {
         Pauses.Backoff backoff = pauses.start();
         for (boolean again = shipment.announced != null; ; again = true) {
             source.checkAssignment();
-int refusedBefore = shipment.refused.size();
+            int refusedBefore = shipment.refused.size();
             try {
                 if (advance(shipment, again, timeLimit)) return;
             } catch (ClickHouseException | UnknownTableException | WaitException | IOException e) {
@@ -165,7 +165,7 @@ int refusedBefore = shipment.refused.size();
         shipment.ending = new Ending.Unsent();
     }
 
-private static void sendRows(OpenInsert rows, Shipment shipment) {
+    private static void sendRows(OpenInsert rows, Shipment shipment) {
         shipment.ending = null;
         try {
             rows.send();

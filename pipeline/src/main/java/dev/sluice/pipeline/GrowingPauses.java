@@ -28,9 +28,12 @@ final class GrowingPauses implements Pauses {
         return new Backoff() {
             private long firstFailure;
             private long millis;
-private String reason = "";
+            private String reason = "";
 
-@Override public void end() { if (millis > 0) tally.resumed(reason); }
+            @Override
+            public void end() {
+                if (millis > 0) tally.resumed(reason);
+            }
 
             @Override
             public void await(Exception failure) throws InterruptedException {

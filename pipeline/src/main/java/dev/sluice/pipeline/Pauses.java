@@ -30,8 +30,8 @@ interface Pauses {
         while (true) {
             try {
                 T result = step.run();
-backoff.end();
-return result;
+                backoff.end();
+                return result;
             } catch (IOException | ConnectionException e) {
                 backoff.await(e);
             }

@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -115,8 +114,6 @@ public final class Pipeline {
     public Summary summary() {
         return tally.summary();
     }
-
-    
 
     /** The options of a pipeline. All have defaults. */
     public static final class Builder {

@@ -1,10 +1,10 @@
 package dev.sluice.pipeline;
 
-import java.util.concurrent.CountDownLatch;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.pipeline.source.ReassignedException;
 import dev.sluice.pipeline.source.Source;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
 
 /** A pipeline's work for as long as its source keeps the same partitions: settle what is announced, then decode and deliver. */
 final class Shift {

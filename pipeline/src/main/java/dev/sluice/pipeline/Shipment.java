@@ -20,7 +20,7 @@ final class Shipment {
     /** How many the cut passed over. */
     final int tombstones;
 
-/** Messages that the server refused, and why. */
+    /** Messages that the server refused, and why. */
     final Map<Place, String> refused = new HashMap<>();
 
     /** The last try that was announced, and so may have written. */
@@ -33,7 +33,7 @@ final class Shipment {
 
     private @Nullable Batch batch;
     private long footprint;
-private final Map<String, Range> byPartition = new HashMap<>();
+    private final Map<String, Range> byPartition = new HashMap<>();
 
     Shipment(List<Range> ranges, Batch batch, int tombstones) {
         this.ranges = ranges;
@@ -46,7 +46,7 @@ private final Map<String, Range> byPartition = new HashMap<>();
         this.ranges = ranges;
         this.announced = announced;
         key = announced.key();
-tombstones = 0;
+        tombstones = 0;
     }
 
     /** The shipments that checkpoints announce. Partitions go together only if they announce the very same try. */
@@ -92,10 +92,13 @@ tombstones = 0;
 
     /** Whether it was never announced and has nothing to store, as with a run of tombstones. */
     boolean isVoid() {
-        return announced == null && batch != null && batch.rows().size() == 0 && batch.verdicts().isEmpty();
+        return announced == null
+                && batch != null
+                && batch.rows().size() == 0
+                && batch.verdicts().isEmpty();
     }
 
-boolean contains(Place place) {
+    boolean contains(Place place) {
         if (byPartition.isEmpty()) ranges.forEach(range -> byPartition.put(range.partition(), range));
         Range range = byPartition.get(place.partition());
         return range != null && range.contains(place.partition(), place.offset());

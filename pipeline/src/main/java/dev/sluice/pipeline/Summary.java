@@ -20,7 +20,8 @@ public record Summary(
         long rows,
         long batches,
         long deadLetters,
-        long unsure, long tombstones,
+        long unsure,
+        long tombstones,
         Map<String, Long> unknownFields,
         Set<TableName> unverifiedViews,
         @Nullable String pausedBecause) {}

@@ -18,14 +18,14 @@ final class Tally {
 
     record Delivered(long rows, long tombstones, Map<String, Long> unknownFields) {}
 
-private final String pipeline;
+    private final String pipeline;
     private final Map<String, Long> unknownFields = new TreeMap<>();
     private final Set<TableName> unverifiedViews = new LinkedHashSet<>();
     private long rows;
     private long batches;
     private long deadLetters;
     private long unsure;
-private long tombstones;
+    private long tombstones;
     private @Nullable String pausedBecause;
 
     Tally(String pipeline) {
@@ -72,12 +72,14 @@ private long tombstones;
         pausedBecause = null;
     }
 
-synchronized Summary summary() {
+    synchronized Summary summary() {
         return new Summary(
                 rows,
                 batches,
                 deadLetters,
-                unsure, tombstones, new TreeMap<>(unknownFields),
+                unsure,
+                tombstones,
+                new TreeMap<>(unknownFields),
                 Set.copyOf(unverifiedViews),
                 pausedBecause);
     }

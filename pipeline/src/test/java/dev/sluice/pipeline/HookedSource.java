@@ -33,9 +33,13 @@ class HookedSource implements Source {
         return source.next(wait);
     }
 
-    @Override public void checkAssignment() { source.checkAssignment(); }
+    @Override
+    public void checkAssignment() {
+        source.checkAssignment();
+    }
 
-@Override public boolean isExhausted() {
+    @Override
+    public boolean isExhausted() {
         return source.isExhausted();
     }
 

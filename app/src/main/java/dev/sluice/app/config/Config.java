@@ -1,9 +1,11 @@
 package dev.sluice.app.config;
 
+import dev.sluice.kafka.KafkaOptions;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -20,6 +22,10 @@ public record Config(
     public static final long DEFAULT_QUEUE_BYTES = 10L << 30;
 
     private static final Pattern NAME = Pattern.compile("\\w[\\w.-]*");
+
+    public Config {
+        checkGroups(pipelines);
+    }
 
     public static Config read(Path file, Map<String, String> environment) throws IOException {
         if (Files.isDirectory(file)) throw new IllegalArgumentException(file + " is a folder, not a configuration");
@@ -52,6 +58,25 @@ public record Config(
                 pipelines.keys().stream()
                         .map(name -> PipelineConfig.read(name, pipelines.section(name)))
                         .toList());
+    }
+
+    private static void checkGroups(List<PipelineConfig> pipelines) {
+        Map<List<String>, String> readers = new HashMap<>();
+        for (PipelineConfig pipeline : pipelines) {
+            if (pipeline.kafka() == null) continue;
+            KafkaOptions options = pipeline.kafka().options();
+            String other = readers.put(List.of(options.servers(), options.group()), pipeline.name());
+            if (other != null) {
+                throw new IllegalArgumentException(
+                        "the pipelines %s and %s have the same Kafka group, so each would get only part of the records"
+                                .formatted(other, pipeline.name()));
+            }
+        }
+    }
+
+    /** Whether anything comes through the gateway. A worker that only reads Kafka keeps nothing on its disk. */
+    public boolean needsQueue() {
+        return pipelines.stream().anyMatch(pipeline -> pipeline.kafka() == null);
     }
 
     private static String token(String text) {

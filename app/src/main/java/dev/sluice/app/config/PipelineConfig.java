@@ -7,9 +7,12 @@ import dev.sluice.pipeline.Guarantee;
 import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.decode.ColumnRule;
 import dev.sluice.pipeline.decode.Decoding;
+import dev.sluice.pipeline.decode.EnvelopePart;
+import dev.sluice.pipeline.registry.SchemaRegistry;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One pipeline, as a configuration or a command line describes it. */
 public record PipelineConfig(
@@ -18,7 +21,9 @@ public record PipelineConfig(
         BatchLimits batch,
         Map<String, ColumnRule> columns,
         UnknownFields unknownFields,
-        Guarantee guarantee) {
+        Guarantee guarantee,
+        @Nullable KafkaConfig kafka,
+        @Nullable SchemaRegistry registry) {
 
     /** What becomes of a field that has no column. */
     public enum UnknownFields {
@@ -27,7 +32,9 @@ public record PipelineConfig(
     }
 
     static PipelineConfig read(String name, Section section) {
-        section.allowing("table", "batch", "columns", "unknown-fields", "guarantee");
+        section.allowing("kafka", "table", "schema-registry", "batch", "columns", "unknown-fields", "guarantee");
+        if (section.has("schema-registry") && !section.has("kafka"))
+            throw new IllegalArgumentException(section.pathOf("schema-registry") + " needs kafka");
         Section batch = section.section("batch").allowing("rows", "bytes", "wait");
         int rows = batch.value("rows", Values::count).orElse(BatchLimits.DEFAULT.rows());
         long bytes = batch.value("bytes", Values::bytes).orElse(BatchLimits.DEFAULT.bytes());
@@ -41,24 +48,33 @@ public record PipelineConfig(
                 section.value("unknown-fields", text -> Values.choice(text, UnknownFields.class))
                         .orElse(UnknownFields.IGNORE),
                 section.value("guarantee", text -> Values.choice(text, Guarantee.class))
-                        .orElse(Guarantee.EXACTLY_ONCE));
+                        .orElse(Guarantee.EXACTLY_ONCE),
+                section.has("kafka") ? KafkaConfig.read(name, section) : null,
+                RegistryConfig.read(section).orElse(null));
     }
 
     private static ColumnRule rule(Section columns, String column) {
         if (!columns.isSection(column)) return columns.required(column, ColumnRule.DEFAULT::withPath);
-        Section rule = columns.section(column).allowing("field", "format", "unit");
+        Section rule = columns.section(column).allowing("field", "from", "format", "unit");
         String field = rule.text("field").orElse(null);
         String format = rule.text("format").orElse(null);
         ColumnRule.Unit unit = rule.value("unit", text -> Values.choice(text, ColumnRule.Unit.class))
                 .orElse(null);
-        return rule.at("format", () -> new ColumnRule(field, format, unit));
+        ColumnRule ofField = rule.at("format", () -> new ColumnRule(field, format, unit));
+        return rule.value("from", text -> ofField.withPart(EnvelopePart.parse(text)))
+                .orElse(ofField);
     }
 
     public Pipeline.Builder builder(ClickHouse db) {
         return Pipeline.builder(db, table.toString())
                 .name(name)
                 .batch(batch)
-                .decoding(Decoding.json(columns, unknownFields == UnknownFields.REJECT))
+                .decoding(decoding())
                 .guarantee(guarantee);
+    }
+
+    private Decoding decoding() {
+        boolean reject = unknownFields == UnknownFields.REJECT;
+        return registry == null ? Decoding.json(columns, reject) : registry.decoding(columns, reject);
     }
 }

@@ -8,6 +8,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One mapping of the file. Values are read as text, with each {@code ${NAME}} replaced from the environment. */
@@ -41,6 +42,10 @@ final class Section {
         return List.copyOf(values.keySet());
     }
 
+    boolean has(String key) {
+        return values.containsKey(key);
+    }
+
     boolean isSection(String key) {
         return values.get(key) instanceof Map;
     }
@@ -50,13 +55,18 @@ final class Section {
     }
 
     <T> Optional<T> value(String key, Function<String, T> parser) {
-        if (!values.containsKey(key)) return Optional.empty();
-        return Optional.of(at(key, () -> {
-            if (!(values.get(key) instanceof String text))
-                throw new IllegalArgumentException("expected a single value");
-            return parser.apply(
-                    VARIABLE.matcher(text).replaceAll(match -> Matcher.quoteReplacement(variable(match.group(1)))));
-        }));
+        return has(key) ? Optional.of(at(key, () -> parser.apply(expand(values.get(key))))) : Optional.empty();
+    }
+
+    /** A sequence, or one value with commas in it. */
+    List<String> list(String key) {
+        if (values.get(key) instanceof List<?> items)
+            return at(key, () -> items.stream().map(this::expand).toList());
+        return value(key, text -> List.of(text.strip().split("\\s*,\\s*", -1))).orElse(List.of());
+    }
+
+    Map<String, String> texts() {
+        return keys().stream().collect(Collectors.toMap(key -> key, key -> required(key, text -> text)));
     }
 
     Optional<String> text(String key) {
@@ -64,11 +74,20 @@ final class Section {
     }
 
     <T> T required(String key, Function<String, T> parser) {
-        return value(key, parser).orElseThrow(() -> new IllegalArgumentException(pathOf(key) + " is missing"));
+        return value(key, parser).orElseThrow(() -> missing(key));
+    }
+
+    IllegalArgumentException missing(String key) {
+        return new IllegalArgumentException(pathOf(key) + " is missing");
     }
 
     <T> T at(String key, Supplier<T> build) {
         return Values.at(pathOf(key), build);
+    }
+
+    private String expand(@Nullable Object node) {
+        if (!(node instanceof String text)) throw new IllegalArgumentException("expected a single value");
+        return VARIABLE.matcher(text).replaceAll(match -> Matcher.quoteReplacement(variable(match.group(1))));
     }
 
     private String variable(String name) {
@@ -77,7 +96,7 @@ final class Section {
         return value;
     }
 
-    private String pathOf(String key) {
+    String pathOf(String key) {
         return path.isEmpty() ? key : path + "." + key;
     }
 }

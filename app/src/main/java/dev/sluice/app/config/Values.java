@@ -52,6 +52,14 @@ public final class Values {
         return Math.clamp(amount(text, Map.of("", 1L), "a whole number"), 0, Integer.MAX_VALUE);
     }
 
+    static boolean flag(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "on" -> true;
+            case "false", "no", "off" -> false;
+            default -> throw new IllegalArgumentException("'" + text + "' is neither true nor false");
+        };
+    }
+
     /** The constant that is spelled {@code text}, in lower case and with dashes. */
     public static <E extends Enum<E>> E choice(String text, Class<E> type) {
         Map<String, E> choices = new LinkedHashMap<>();

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.app.config.PipelineConfig.UnknownFields;
 import dev.sluice.client.sql.TableName;
+import dev.sluice.kafka.KafkaOptions;
 import dev.sluice.pipeline.BatchLimits;
 import dev.sluice.pipeline.Guarantee;
 import dev.sluice.pipeline.decode.ColumnRule;
+import dev.sluice.pipeline.decode.EnvelopePart;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -49,7 +51,9 @@ class ConfigTest {
                                 "day", new ColumnRule(null, "dd/MM/yyyy", null),
                                 "placed_at", new ColumnRule("ts", null, ColumnRule.Unit.MILLISECONDS)),
                         UnknownFields.REJECT,
-                        Guarantee.EXACTLY_ONCE));
+                        Guarantee.EXACTLY_ONCE,
+                        null,
+                        null));
         assertThat(config.pipelines().getLast().guarantee()).isEqualTo(Guarantee.AT_LEAST_ONCE);
         assertThat(config.toString()).doesNotContain("hunter2", "${x}");
     }
@@ -67,7 +71,9 @@ class ConfigTest {
                 BatchLimits.DEFAULT,
                 Map.of(),
                 UnknownFields.IGNORE,
-                Guarantee.EXACTLY_ONCE);
+                Guarantee.EXACTLY_ONCE,
+                null,
+                null);
 
         assertThat(read(yaml))
                 .isEqualTo(new Config(
@@ -98,6 +104,23 @@ class ConfigTest {
                 .extracting(
                         pipeline -> pipeline.table() + " " + pipeline.batch().rows())
                 .containsExactly("t 5", "t 5", "t 500000");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"servers: [\"a:1\", \"b:2\"], topics: [x, y]", "servers: \"a:1, b:2\", topics: \"x,y\""})
+    void readsKafka(String lists) throws IOException {
+        Config config = read(
+                "pipelines: {p: {table: t, columns: {k: {from: key}}, kafka: {%s, consumers: 2, properties: {group.instance.id: w, ssl.key.password: \"${CH_PASSWORD}\"}}}}"
+                        .formatted(lists));
+        PipelineConfig pipeline = config.pipelines().getFirst();
+        KafkaOptions expected = KafkaOptions.of("a:1,b:2", "sluice-p", "x", "y");
+        assertThat(pipeline.kafka().members())
+                .containsExactly(
+                        expected.withProperties(Map.of("group.instance.id", "w", "ssl.key.password", "hunter2$1")),
+                        expected.withProperties(Map.of("group.instance.id", "w-1", "ssl.key.password", "hunter2$1")));
+        assertThat(pipeline.columns()).containsEntry("k", ColumnRule.DEFAULT.withPart(EnvelopePart.KEY));
+        assertThat(config.needsQueue()).isFalse();
+        assertThat(config.toString()).doesNotContain("hunter2");
     }
 
     @Test
@@ -131,6 +154,16 @@ class ConfigTest {
             pipelines: {p: {table: t, guarantee: once}}          | 'once' is not one of exactly-once, at-least-once
             pipelines: {p: {table: t, columns: {d: {unit: s}}}}  | pipelines.p.columns.d.unit: 's' is not one of
             pipelines: {p: {table: t, columns: {d: {format: bb}}}} | pipelines.p.columns.d.format:
+            pipelines: {p: {table: t, kafka: }}                  | pipelines.p.kafka.servers is missing
+            pipelines: {p: {table: t, kafka: {servers: k}}}      | pipelines.p.kafka: the server 'k' is not an address
+            pipelines: {p: {table: t, kafka: {servers: "k:1"}}}  | pipelines.p.kafka: give either topics or a pattern
+            pipelines: {p: {table: t, kafka: {servers: "k:1", pattern: "*"}}} | pipelines.p.kafka.pattern: '*' is no regular expression
+            pipelines: {p: {table: t, kafka: {servers: "k:1", topics: a b}}} | 'a b' is no topic's name
+            pipelines: {p: {table: t, kafka: {servers: "k:1", topics: a, consumers: 0}}} | pipelines.p.kafka.consumers: it must be from 1
+            pipelines: {p: {table: t, kafka: {servers: "k:1", topics: a, properties: {group.protocol: consumer}}}} | group.protocol cannot be 'consumer'
+            pipelines: {p: &p {table: t, kafka: {servers: "k:1", topics: a, group: g}}, q: *p} | the pipelines p and q have the same Kafka group
+            pipelines: {p: {table: t, schema-registry: "http://r"}} | pipelines.p.schema-registry needs kafka
+            pipelines: {p: {table: t, columns: {d: {from: keys}}}} | pipelines.p.columns.d.from: expected topic
             +clickhouse: ${UNSET}                                | clickhouse: the environment variable UNSET is not set
             +clickhouse: "clickhouse://me:hunter2@host           | line 2:
             +gateway: {token: *hunter2}                          | line 2: a value that begins with * or ! needs quotes
