@@ -25,7 +25,7 @@ public final class Doctor {
             ORDER BY name""";
 
     private final Queries db;
-    private final @Nullable Cluster cluster;
+    private final Changes changes;
     private final Catalog catalog = new Catalog();
 
     /** A doctor whose statements run on the server that {@code db} reaches. */
@@ -35,8 +35,13 @@ public final class Doctor {
 
     /** A doctor whose statements run {@code ON CLUSTER}, unless that is null. */
     public Doctor(Queries db, @Nullable Cluster cluster) {
-        this.db = db;
-        this.cluster = cluster;
+        this(Changes.on(db).onCluster(cluster));
+    }
+
+    /** A doctor whose statements go wherever {@code changes} sends them. */
+    public Doctor(Changes changes) {
+        this.db = changes.db();
+        this.changes = changes;
     }
 
     /** The findings for the named tables or, if there are none, for those of the current database. */
@@ -59,7 +64,7 @@ public final class Doctor {
             tables.removeIf(table -> shards.contains(table.name()));
         }
         return tables.stream()
-                .flatMap(table -> examine(table, cluster).stream())
+                .flatMap(table -> examine(table, changes.cluster().orElse(null)).stream())
                 .distinct()
                 .toList();
     }
@@ -100,12 +105,7 @@ public final class Doctor {
 
     /** Runs the finding's statements. */
     public void fix(Finding finding) {
-        // A replica that had not got the marker yet would store rows without it.
-        finding.fix()
-                .forEach(statement -> db.query(statement)
-                        .setting("alter_sync", 2)
-                        .setting("distributed_ddl_output_mode", "throw")
-                        .execute());
+        finding.fix().forEach(changes::run);
     }
 
     private static void checkShards(Table table, @Nullable Cluster cluster, List<Finding> findings) {
