@@ -141,6 +141,15 @@ public final class Engine implements AutoCloseable {
 
         /** Adds a user who may do only what the grants allow, each a statement such as {@code GRANT INSERT ON db.t}. */
         public Builder user(String name, String password, String... grants) {
+            return user(name, password, List.of(grants), false);
+        }
+
+        /** As {@link #user}, with {@code readonly=1} in the user's profile. */
+        public Builder readOnlyUser(String name, String password, String... grants) {
+            return user(name, password, List.of(grants), true);
+        }
+
+        private Builder user(String name, String password, List<String> grants, boolean readOnly) {
             if (!name.matches("[A-Za-z_][A-Za-z0-9_-]*")) {
                 throw new EngineException(
                         "The user name '" + name + "' must be a letter or _, followed by letters, digits, _ or -");
@@ -151,7 +160,7 @@ public final class Engine implements AutoCloseable {
             if (name.equals("default") || users.containsKey(name)) {
                 throw new EngineException("There is already a user '" + name + "'");
             }
-            users.put(name, new EngineSettings.User(name, password, List.of(grants)));
+            users.put(name, new EngineSettings.User(name, password, grants, readOnly));
             return this;
         }
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The options of one start. They reach the child through its input, because anyone can read a command line. */
 record EngineSettings(
         int port, int httpPort, @Nullable String timeZone, List<User> users, String config, String profile) {
-    record User(String name, String password, List<String> grants) {}
+    record User(String name, String password, List<String> grants, boolean readOnly) {}
 
     EngineSettings withPorts(int newPort, int newHttpPort) {
         return new EngineSettings(newPort, newHttpPort, timeZone, users, config, profile);
@@ -30,6 +30,7 @@ record EngineSettings(
             for (String grant : user.grants()) {
                 out.writeUTF(grant);
             }
+            out.writeBoolean(user.readOnly());
         }
     }
 
@@ -47,7 +48,7 @@ record EngineSettings(
             for (int grantsLeft = in.readInt(); grantsLeft > 0; grantsLeft--) {
                 grants.add(in.readUTF());
             }
-            users.add(new User(name, password, grants));
+            users.add(new User(name, password, grants, in.readBoolean()));
         }
         return new EngineSettings(port, httpPort, timeZone.isEmpty() ? null : timeZone, users, config, profile);
     }

@@ -99,6 +99,7 @@ final class ServerFiles {
                       <storage_file_read_method>pread</storage_file_read_method>
                       %s
                     </default>
+                    <read_only><readonly>1</readonly></read_only>
                   </profiles>
                   <users>
                     <default>
@@ -121,8 +122,9 @@ final class ServerFiles {
         String grants = user.grants().stream()
                 .map(grant -> "<query>" + escape(grant) + "</query>")
                 .collect(joining());
-        return "    <%1$s><password>%2$s</password><grants>%3$s</grants></%1$s>\n"
-                .formatted(user.name(), escape(user.password()), grants);
+        String profile = user.readOnly() ? "<profile>read_only</profile>" : "";
+        return "    <%1$s><password>%2$s</password><grants>%3$s</grants>%4$s</%1$s>\n"
+                .formatted(user.name(), escape(user.password()), grants, profile);
     }
 
     private static String escape(String text) {
