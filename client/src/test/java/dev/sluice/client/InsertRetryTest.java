@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Inserts over a line that breaks, into tables that do not deduplicate: any resend of stored rows would show. */
 class InsertRetryTest extends ServerFixture {
@@ -160,6 +161,33 @@ class InsertRetryTest extends ServerFixture {
                 .withCauseInstanceOf(ConnectionException.class)
                 .satisfies(e -> awaitEnd(e.queryId()));
         assertThat(count(table)).isZero();
+    }
+
+    /** The server has counted the rows by then, and stores them after some of these cuts and not after others. */
+    @ParameterizedTest
+    @ValueSource(strings = {"%s", "remote('127.0.0.1:%2$d', '%3$s', %1$s, 'default', '%4$s')"})
+    @Tag("slow")
+    void afterACutBehindTheRowsTheLogVouchesOnlyForWhatIsStored(String source, Engine engine) {
+        db.execute("CREATE OR REPLACE TABLE shard (id UInt32, s String) ENGINE = MergeTree ORDER BY id");
+        String name = db.query("SELECT currentDatabase()").one(String.class);
+        db.execute("CREATE OR REPLACE TABLE front AS "
+                + source.formatted("shard", engine.port(), name, engine.password()));
+        InsertInto into = client.into("front").setting("prefer_localhost_replica", 0);
+        Set<Long> outcomes = new HashSet<>();
+        for (int at = LAST_VALUE.length(); at < LAST_VALUE.length() + 6; at++) {
+            proxy.injectAfter(LAST_VALUE, CUT, TO_SERVER, at);
+            long expected = 1;
+            try {
+                into.insert(List.of(new Item(at, LAST_VALUE)));
+            } catch (UnknownOutcomeException e) {
+                awaitEnd(e.queryId());
+                expected = 0;
+            }
+            long stored = count("front WHERE id = " + at);
+            assertThat(stored).as("cut at %d", at).isBetween(expected, 1L);
+            outcomes.add(stored);
+        }
+        assertThat(outcomes).containsExactlyInAnyOrder(0L, 1L);
     }
 
     @Test
