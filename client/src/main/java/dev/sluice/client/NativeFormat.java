@@ -30,7 +30,7 @@ final class NativeFormat {
             try {
                 boolean reusable = i < previous.columns().size()
                         && previous.columns().get(i).type().equals(type)
- && previous.columns().get(i).serverZone().equals(serverZone);
+                        && previous.columns().get(i).serverZone().equals(serverZone);
                 Column column = reusable ? previous.columns().get(i) : Column.of(type, serverZone);
                 if (in.readByte() != 0) throw new MalformedDataException("it has a serialization that was not agreed");
                 column.readFrom(in, rows);

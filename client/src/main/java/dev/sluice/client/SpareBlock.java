@@ -22,11 +22,16 @@ final class SpareBlock {
         return SMALL.getAndSet(Block.EMPTY);
     }
 
-    /** An empty block with the columns of the empty {@code sample}, which is the answer if no large one is spare. */
+    /**
+     * An empty block with the columns of the empty {@code sample}, which is the answer if no large one is spare. Otherwise
+     * the caller may use only the sample's names and types.
+     */
     static Block like(Block sample) {
         SoftReference<Block> kept = LARGE.get();
         Block spare = kept == null ? null : kept.get();
-        return spare != null && isLike(spare, sample) && LARGE.compareAndSet(kept, null) ? spare : sample;
+        if (spare == null || !isLike(spare, sample) || !LARGE.compareAndSet(kept, null)) return sample;
+        keep(sample);
+        return spare;
     }
 
     /** Takes a block that its caller will not touch again. */
