@@ -17,6 +17,7 @@ public record Block(List<String> names, List<Column> columns) {
     /** The most values in a column that is read, nested or not. */
     static final int MAX_ROWS = 1 << 30;
 
+    /** Copies the two lists, but not the columns. There must be one name for each. */
     public Block {
         if (names.size() != columns.size())
             throw new IllegalArgumentException("a block needs one name for each column");
@@ -24,10 +25,12 @@ public record Block(List<String> names, List<Column> columns) {
         columns = List.copyOf(columns);
     }
 
+    /** The number of rows, by the first column. */
     public int rows() {
         return columns.isEmpty() ? 0 : columns.getFirst().size();
     }
 
+    /** The first column of exactly this name, or {@link IllegalArgumentException} if there is none. */
     public Column column(String name) {
         int index = names.indexOf(name);
         if (index < 0) throw new IllegalArgumentException("no column " + Sql.identifier(name) + " among " + names);

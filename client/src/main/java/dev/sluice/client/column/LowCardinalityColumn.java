@@ -60,6 +60,7 @@ public final class LowCardinalityColumn extends Column {
         indexes[size++] = index;
     }
 
+    /** The entry of the {@link #dictionary} that {@code row} holds. */
     public int index(int row) {
         return indexes[Objects.checkIndex(row, size)];
     }

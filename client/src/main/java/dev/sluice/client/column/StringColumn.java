@@ -28,12 +28,14 @@ public final class StringColumn extends Column {
         return size;
     }
 
+    /** Adds a copy of these bytes, which need not be UTF-8. */
     public void appendBytes(byte[] bytes, int offset, int length) {
         int at = putLength(length, length);
         System.arraycopy(bytes, offset, data, at, length);
         starts[++size] = at + length;
     }
 
+    /** A copy of the bytes at {@code row}, as they are stored. */
     public byte[] getBytes(int row) {
         return Arrays.copyOfRange(data, valueStart(row), starts[row + 1]);
     }

@@ -10,11 +10,15 @@ import java.util.List;
  * @param end where the input goes on after it
  */
 public record SqlToken(Kind kind, String text, int start, int end) {
-    /** What a token is. A number is a {@code WORD}; an operator is one {@code SYMBOL} for each character. */
+    /** What a token is. An operator is one {@code SYMBOL} for each character. */
     public enum Kind {
+        /** A keyword, a bare name or a number. */
         WORD,
+        /** A name in backquotes or double quotes. */
         QUOTED_NAME,
+        /** A string literal. */
         STRING,
+        /** Any other character. */
         SYMBOL
     }
 
@@ -23,14 +27,17 @@ public record SqlToken(Kind kind, String text, int start, int end) {
         return new SqlScanner(sql).tokens();
     }
 
+    /** Whether it is this character, outside any quotes. */
     public boolean isSymbol(char symbol) {
         return kind == Kind.SYMBOL && text.charAt(0) == symbol;
     }
 
+    /** Whether it is this word, unquoted, in either case. */
     public boolean isKeyword(String keyword) {
         return kind == Kind.WORD && text.equalsIgnoreCase(keyword);
     }
 
+    /** Whether it is a word or a quoted name. */
     public boolean isName() {
         return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
     }
