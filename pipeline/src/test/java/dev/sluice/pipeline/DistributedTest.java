@@ -15,6 +15,7 @@ import dev.sluice.tables.Cluster;
 import dev.sluice.tables.Doctor;
 import dev.sluice.tables.Finding;
 import dev.sluice.tables.Table;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -73,11 +74,24 @@ class DistributedTest extends OnShards {
     void atLeastOnceTakesARandomKeyAndNeedsNoGrantOnTheCluster() throws InterruptedException {
         onBoth("CREATE TABLE local " + PARTITIONED);
         distribute("two", "rand()");
-        try (ClickHouse writer = ClickHouse.connect(shards.writerUrl())) {
+        try (ClickHouse writer = ClickHouse.connect(shards.urlFor("writer"))) {
             assertThatThrownBy(OnServer.pipeline(writer).build()::check).hasMessageContaining("grant REMOTE");
             OnServer.pipeline(writer).guarantee(Guarantee.AT_LEAST_ONCE).build().run(ListSource.of(rows(20, 2)));
         }
         assertThat(ids()).isEqualTo(upTo(20));
+    }
+
+    @Test
+    void aUserWithTheDocumentedGrantsCanSettle() throws InterruptedException {
+        create(PARTITIONED, "id");
+        var source = ListSource.of(rows(12, 2));
+        try (ClickHouse settler = ClickHouse.connect(shards.urlFor("settler"))) {
+            Pipeline.Builder pipeline = OnServer.pipeline(settler).giveUpAfter(Duration.ofSeconds(10));
+            crashAfterLanding(pipeline.build(), source);
+            second.execute("TRUNCATE TABLE local");
+            assertThat(pipeline.build().run(source).deadLetters()).isZero();
+        }
+        assertThat(ids()).isEqualTo(upTo(12));
     }
 
     @Test

@@ -109,6 +109,17 @@ abstract class OnServer {
                 .isInstanceOf(Crash.class);
     }
 
+    void crashWhenTheFirstTryHasFailed(ListSource source) {
+        var dying = new HookedSource(source) {
+            @Override
+            public void save(List<Checkpoint> checkpoints) throws IOException {
+                if (!source.checkpoints().isEmpty()) throw new Crash();
+                super.save(checkpoints);
+            }
+        };
+        assertThatThrownBy(() -> load(dying)).isInstanceOf(Crash.class);
+    }
+
     void forgetQueryLog() {
         db.execute("SYSTEM FLUSH LOGS query_log");
         db.execute("TRUNCATE TABLE system.query_log");

@@ -171,17 +171,6 @@ class OutageTest extends OnServer {
         assertThat(summary.unverifiedViews()).hasSize(1);
     }
 
-    private void crashWhenTheFirstTryHasFailed(ListSource source) {
-        var dying = new HookedSource(source) {
-            @Override
-            public void save(List<Checkpoint> checkpoints) throws IOException {
-                if (!source.checkpoints().isEmpty()) throw new Crash();
-                super.save(checkpoints);
-            }
-        };
-        assertThatThrownBy(() -> load(dying)).isInstanceOf(Crash.class);
-    }
-
     private CompletableFuture<Summary> startWithThrowingView(Pipeline pipeline) {
         db.execute("CREATE TABLE t " + PARTITIONED + " SETTINGS non_replicated_deduplication_window = 100");
         db.execute("CREATE TABLE poison ENGINE = Memory AS SELECT 7 AS id");

@@ -32,6 +32,7 @@ class RealClusterTest {
     private final String database =
             "sluice_test_" + UUID.randomUUID().toString().replace("-", "");
     private String cluster;
+    private String firstUrl;
     private ClickHouse one;
     private ClickHouse other;
 
@@ -42,6 +43,7 @@ class RealClusterTest {
                 .as("words in SLUICE_TEST_CLUSTER, which are CLUSTER URL URL")
                 .isEqualTo(3);
         cluster = words[0];
+        firstUrl = words[1];
         try (ClickHouse admin = ClickHouse.connect(words[1])) {
             admin.execute("CREATE DATABASE " + database + onCluster());
         }
@@ -89,6 +91,24 @@ class RealClusterTest {
         assertThat(OnServer.awaitPause(pipeline)).contains("has not fetched");
         one.execute("SYSTEM START REPLICATED SENDS local");
         assertThat(running.join().deadLetters()).isZero();
+        assertThat(ids()).isEqualTo(upTo(30));
+    }
+
+    @Test
+    void aBatchThatIsShortOfItsQuorumIsNotAcknowledged() throws InterruptedException {
+        one.execute("CREATE USER %s%s IDENTIFIED BY '%1$s' SETTINGS insert_quorum = 2, insert_quorum_timeout = 1000"
+                .formatted(database, onCluster()));
+        for (ClickHouse db : List.of(one, other)) db.execute("GRANT CURRENT GRANTS ON *.* TO " + database);
+        try (ClickHouse careful = ClickHouse.builder(firstUrl).user(database, database).database(database).build()) {
+            one.execute("SYSTEM STOP REPLICATED SENDS local");
+            Pipeline pipeline = pipeline(careful, "local");
+            CompletableFuture<Summary> running = OnServer.start(pipeline, ListSource.of(rows(30, 3)));
+            OnServer.await(() -> String.valueOf(pipeline.summary().pausedBecause()).contains("has not fetched"));
+            one.execute("SYSTEM START REPLICATED SENDS local");
+            assertThat(running.join().deadLetters()).isZero();
+        } finally {
+            one.execute("DROP USER " + database + onCluster());
+        }
         assertThat(ids()).isEqualTo(upTo(30));
     }
 

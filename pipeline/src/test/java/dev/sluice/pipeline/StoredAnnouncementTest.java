@@ -26,6 +26,25 @@ class StoredAnnouncementTest extends OnServer {
         assertThat(ids()).isEqualTo(upTo(9));
     }
 
+    @Test
+    void oneWithoutTheServersCountOfPartsIsResent() throws InterruptedException, IOException {
+        db.execute("CREATE TABLE t " + PARTITIONED);
+        db.execute("CREATE TABLE copy (id UInt32, CONSTRAINT c CHECK id != 1) ENGINE = MergeTree ORDER BY id");
+        db.execute("CREATE MATERIALIZED VIEW v TO copy AS SELECT id FROM t");
+        fix();
+        var source = ListSource.of(rows(9, 3));
+        crashWhenTheFirstTryHasFailed(source);
+        db.execute("ALTER TABLE copy DROP CONSTRAINT c");
+        Checkpoint pending = source.checkpoints().getFirst();
+        String stored = pending.announcement().replaceFirst(",\\w+$", "");
+        assertThat(Announcement.parse(stored).attempt().windows().written()).isEmpty();
+        source.save(List.of(new Checkpoint(pending.partition(), pending.offset(), stored)));
+
+        assertThat(load(source).unverifiedViews()).isEmpty();
+        assertThat(ids()).isEqualTo(upTo(9));
+        assertThat(number("SELECT count() FROM copy")).isEqualTo(9);
+    }
+
     private String hashOf(String sql) {
         return Long.toUnsignedString(Hashes.of(db.query(sql).one(String.class)), 36);
     }

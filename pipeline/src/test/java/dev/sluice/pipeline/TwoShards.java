@@ -11,6 +11,8 @@ import java.nio.file.Path;
 final class TwoShards implements AutoCloseable {
     private static final String USER = "shard";
     private static final String PASSWORD = "between-shards";
+    private static final String ON_TABLES = "GRANT SELECT, INSERT, CREATE TABLE ON default.*";
+    private static final String ON_ENGINE = "GRANT TABLE ENGINE ON MergeTree";
 
     final Engine first;
     final Engine second;
@@ -54,16 +56,14 @@ final class TwoShards implements AutoCloseable {
                 .port(port)
                 .config(config)
                 .user(USER, PASSWORD, "GRANT ALL ON *.*")
-                .user(
-                        "writer",
-                        PASSWORD,
-                        "GRANT SELECT, INSERT, CREATE TABLE ON default.*",
-                        "GRANT TABLE ENGINE ON MergeTree");
+                .user("writer", PASSWORD, ON_TABLES, ON_ENGINE)
+                .user("settler", PASSWORD, ON_TABLES, ON_ENGINE, "GRANT REMOTE, CREATE TEMPORARY TABLE ON *.*",
+                        "GRANT SELECT ON system.clusters", "GRANT SELECT ON system.processes");
     }
 
-    /** For a user of the first engine who has the grants that a table of one server needs, and no more. */
-    String writerUrl() {
-        return "clickhouse://writer:" + PASSWORD + "@127.0.0.1:" + first.port() + "/default";
+    /** Of the first engine. "writer" has the grants that one server needs, and "settler" also those for shards. */
+    String urlFor(String user) {
+        return "clickhouse://" + user + ":" + PASSWORD + "@127.0.0.1:" + first.port() + "/default";
     }
 
     @Override
