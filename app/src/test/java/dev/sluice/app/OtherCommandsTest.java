@@ -30,7 +30,8 @@ class OtherCommandsTest extends CommandFixture {
         String before = definition();
 
         assertThat(sluice("doctor").endsWith(1).out()).contains("unsafe: ", "ALTER TABLE", "Add --fix");
-        assertThat(sluice("doctor", "--cluster", "main").endsWith(1).out()).contains("`t` ON CLUSTER 'main' ADD COLUMN");
+        assertThat(sluice("doctor", "--cluster", "main").endsWith(1).out())
+                .contains("`t` ON CLUSTER 'main' ADD COLUMN");
         assertThat(definition()).isEqualTo(before);
         assertThat(sluice("doctor", "t", "--fix").endsWith(0).out()).contains("fixed: ", "Inserts are safe to retry.");
         assertThat(definition()).contains("_sluice_batch", "deduplication_window");

@@ -99,11 +99,15 @@ class RealClusterTest {
         one.execute("CREATE USER %s%s IDENTIFIED BY '%1$s' SETTINGS insert_quorum = 2, insert_quorum_timeout = 1000"
                 .formatted(database, onCluster()));
         for (ClickHouse db : List.of(one, other)) db.execute("GRANT CURRENT GRANTS ON *.* TO " + database);
-        try (ClickHouse careful = ClickHouse.builder(firstUrl).user(database, database).database(database).build()) {
+        try (ClickHouse careful = ClickHouse.builder(firstUrl)
+                .user(database, database)
+                .database(database)
+                .build()) {
             one.execute("SYSTEM STOP REPLICATED SENDS local");
             Pipeline pipeline = pipeline(careful, "local");
             CompletableFuture<Summary> running = OnServer.start(pipeline, ListSource.of(rows(30, 3)));
-            OnServer.await(() -> String.valueOf(pipeline.summary().pausedBecause()).contains("has not fetched"));
+            OnServer.await(
+                    () -> String.valueOf(pipeline.summary().pausedBecause()).contains("has not fetched"));
             one.execute("SYSTEM START REPLICATED SENDS local");
             assertThat(running.join().deadLetters()).isZero();
         } finally {

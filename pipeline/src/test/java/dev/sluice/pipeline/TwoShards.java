@@ -57,8 +57,14 @@ final class TwoShards implements AutoCloseable {
                 .config(config)
                 .user(USER, PASSWORD, "GRANT ALL ON *.*")
                 .user("writer", PASSWORD, ON_TABLES, ON_ENGINE)
-                .user("settler", PASSWORD, ON_TABLES, ON_ENGINE, "GRANT REMOTE, CREATE TEMPORARY TABLE ON *.*",
-                        "GRANT SELECT ON system.clusters", "GRANT SELECT ON system.processes");
+                .user(
+                        "settler",
+                        PASSWORD,
+                        ON_TABLES,
+                        ON_ENGINE,
+                        "GRANT REMOTE, CREATE TEMPORARY TABLE ON *.*",
+                        "GRANT SELECT ON system.clusters",
+                        "GRANT SELECT ON system.processes");
     }
 
     /** Of the first engine. "writer" has the grants that one server needs, and "settler" also those for shards. */
