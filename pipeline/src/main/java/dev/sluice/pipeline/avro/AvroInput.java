@@ -1,6 +1,7 @@
 package dev.sluice.pipeline.avro;
 
 import dev.sluice.client.wire.LittleEndian;
+import dev.sluice.pipeline.json.Words;
 
 /** Reads Avro's numbers and lengths in place, and never past the message's end. */
 final class AvroInput {
@@ -70,11 +71,10 @@ final class AvroInput {
     }
 
     private long readVarint() {
-        if (end - at < Long.BYTES) return readVarintByBytes();
-        long word = LittleEndian.getLong(bytes, at);
+        long word = Words.load(bytes, at);
         long lastBytes = ~word & HIGH_BITS;
         if (lastBytes == 0) return readVarintByBytes();
-        at += (Long.numberOfTrailingZeros(lastBytes) + 1) >>> 3;
+        take((Long.numberOfTrailingZeros(lastBytes) + 1) >>> 3);
         // Lengths are hard to predict, so this joins the groups of seven bits without a loop: in pairs, fours, then
         // all.
         long groups = word & (lastBytes ^ (lastBytes - 1));

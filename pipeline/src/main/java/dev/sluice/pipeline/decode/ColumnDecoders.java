@@ -13,6 +13,7 @@ import dev.sluice.client.column.FixedStringColumn;
 import dev.sluice.client.column.FloatColumn;
 import dev.sluice.client.column.IntColumn;
 import dev.sluice.client.column.IntervalColumn;
+import dev.sluice.client.column.Ipv4Column;
 import dev.sluice.client.column.JsonColumn;
 import dev.sluice.client.column.LowCardinalityColumn;
 import dev.sluice.client.column.MapColumn;
@@ -20,6 +21,7 @@ import dev.sluice.client.column.NullableColumn;
 import dev.sluice.client.column.StringColumn;
 import dev.sluice.client.column.TimeColumn;
 import dev.sluice.client.column.TupleColumn;
+import dev.sluice.client.column.UuidColumn;
 import dev.sluice.client.column.VariantColumn;
 import dev.sluice.pipeline.json.JsonCursor;
 
@@ -119,6 +121,8 @@ final class ColumnDecoders {
             case BoolColumn flags -> new NumberDecoders.Flag(flags);
             case DateColumn dates -> new TimeDecoder.Date(dates, rule);
             case DateTimeColumn times -> new TimeDecoder.DateTime(times, rule);
+            case UuidColumn ids -> new IdentifierDecoders.Uuid(ids);
+            case Ipv4Column addresses -> new IdentifierDecoders.Ipv4(addresses);
             default -> new TextDecoders.Parsed(column);
         };
     }

@@ -48,7 +48,7 @@ final class TextDecoders {
         }
     }
 
-    /** A UUID or an address, which its column parses. */
+    /** A value that its column parses. */
     static final class Parsed extends ScalarDecoder {
         private final Column column;
 

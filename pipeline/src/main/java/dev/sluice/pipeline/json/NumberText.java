@@ -33,6 +33,42 @@ public final class NumberText {
 
     /** Reads as much as can be a number, and returns where that ends. It takes "+1", "007", ".5" and "5." too. */
     int scan(byte[] bytes, int start, int end) {
+        int stop = scanUsual(bytes, start, end);
+        return stop > start ? stop : scanAny(bytes, start, end);
+    }
+
+    /** Reads JSON with up to fifteen digits, or seven on each side of a point, and no exponent. Else it returns {@code start}. */
+    private int scanUsual(byte[] bytes, int start, int end) {
+        int sign = bytes[start] == '-' ? 1 : 0;
+        int at = start + sign;
+        long word = Words.load(bytes, at);
+        int count = Words.leadingDigits(word);
+        if (count == 0 || ((byte) word == '0' && count > 1)) return start;
+        long value = Words.valueOfDigits(word, count);
+        at += count;
+        int next = count == 8 ? 0 : (byte) (word >>> (8 * count));
+        int places = 0;
+        if (count == 8 || next == '.') {
+            boolean fraction = count < 8;
+            if (fraction) at++;
+            word = Words.load(bytes, at);
+            count = Words.leadingDigits(word);
+            if (count == 8 || (count == 0 && fraction)) return start;
+            if (count > 0) value = value * POWERS[count] + Words.valueOfDigits(word, count);
+            at += count;
+            next = (byte) (word >>> (8 * count));
+            if (fraction) places = count;
+        }
+        if (at > end || next == '.' || (next | 0x20) == 'e') return start;
+        negative = sign == 1;
+        digits = value;
+        exponent = -places;
+        small = true;
+        json = true;
+        return at;
+    }
+
+    private int scanAny(byte[] bytes, int start, int end) {
         byte sign = bytes[start];
         negative = sign == '-';
         int first = negative || sign == '+' ? start + 1 : start;

@@ -27,12 +27,10 @@ public final class Spelling {
         return bytes.length;
     }
 
+    @SuppressWarnings("ReferenceEquality") // It is nearly always the very one.
     boolean isSameAs(Spelling other) {
-        return head == other.head
-                && tail == other.tail
-                && (tailMask >= 0
-                        ? tailMask == other.tailMask && headMask == other.headMask
-                        : Arrays.equals(bytes, other.bytes));
+        if (this == other) return true;
+        return head == other.head && tail == other.tail && bytes.length == other.bytes.length && (bytes.length <= 16 || Arrays.equals(bytes, other.bytes));
     }
 
     boolean isAt(byte[] text, int at, int end) {

@@ -18,14 +18,23 @@ final class StringDecoder {
 
     /** Where the run of ASCII that stands for itself stops, at {@code end} at the latest. */
     static int plainEnd(byte[] bytes, int from, int end) {
+        int count = plainCount(bytes, from);
+        return Math.min(end, count < 16 ? from + count : longPlainEnd(bytes, from + 16, end));
+    }
+
+    /** How many of sixteen bytes are plain. */
+    private static int plainCount(byte[] bytes, int at) {
+        return Words.firstByte(Words.notPlain(Words.load(bytes, at)), Words.notPlain(Words.load(bytes, at + 8)));
+    }
+
+    private static int longPlainEnd(byte[] bytes, int from, int end) {
         int at = from;
-        for (; at < end && at <= bytes.length - 8; at += 8) {
-            long word = LittleEndian.getLong(bytes, at);
-            long stops = Words.equalTo(word, '"') | Words.equalTo(word, '\\') | Words.controlOrNotAscii(word);
-            if (stops != 0) return Math.min(end, at + Words.firstByte(stops));
+        for (; at <= end - 16; at += 16) {
+            long first = Words.notPlain(LittleEndian.getLong(bytes, at));
+            long second = Words.notPlain(LittleEndian.getLong(bytes, at + 8));
+            if ((first | second) != 0) return at + Words.firstByte(first, second);
         }
-        while (at < end && bytes[at] >= ' ' && bytes[at] != '"' && bytes[at] != '\\') at++;
-        return Math.min(end, at);
+        return at + plainCount(bytes, at);
     }
 
     /** Decodes the string whose text begins at {@code start}, and returns the index after its closing quote. */

@@ -8,10 +8,10 @@ public final class Utf8 {
 
     /** Whether all from {@code from} up to {@code to} is well-formed UTF-8. */
     public static boolean isValid(byte[] bytes, int from, int to) {
-        long all = 0;
-        int at = from;
-        for (; to - at > 8; at += 8) all |= LittleEndian.getLong(bytes, at);
-        all |= Words.load(bytes, at) & Words.mask(to - at);
+        int length = to - from;
+        long all = Words.load(bytes, from) & Words.mask(length);
+        if (length > 8) all |= LittleEndian.getLong(bytes, to - 8);
+        for (int at = from + 8; at < to - 8; at += 8) all |= LittleEndian.getLong(bytes, at);
         return Words.isAscii(all) || hasValidSequences(bytes, from, to);
     }
 
