@@ -37,6 +37,10 @@ final class InputFeeder {
     private final Path state;
     private final String started = Long.toString(Instant.now().getEpochSecond());
     private Parcel parcel = new Parcel(0);
+    /** The parcel that is being written while the next one fills, and the queue's answer to it. */
+    private Parcel offered = new Parcel(0);
+
+    private CompletableFuture<Boolean> answer = CompletableFuture.completedFuture(true);
     private boolean checking = true;
 
     InputFeeder(InputStream in, LocalQueue queue, String name, OpeningCheck opening, Path state) {
@@ -71,6 +75,14 @@ final class InputFeeder {
             }
         };
         var splitter = new MessageSplitter(flushingWhenQuiet, this::keepOverflow);
+        try {
+            split(splitter);
+        } finally {
+            awaitAnswer(); // The queue must not end under a parcel, even if the input fails.
+        }
+    }
+
+    private void split(MessageSplitter splitter) throws IOException {
         while (splitter.next()) {
             if (checking) {
                 byte[] message =
@@ -78,7 +90,7 @@ final class InputFeeder {
                 checking = opening.isStillOpen(Message.of("line", splitter.line(), message));
             }
             parcel.add(splitter.array(), splitter.start(), splitter.length());
-            if (parcel.size() >= PARCEL_BYTES) flush();
+            if (parcel.size() >= PARCEL_BYTES) offer();
         }
         if (checking) opening.end();
         flush();
@@ -91,14 +103,27 @@ final class InputFeeder {
     }
 
     private void flush() throws IOException {
-        while (parcel.count() > 0) {
+        if (parcel.count() > 0) offer();
+        awaitAnswer();
+    }
+
+    private void offer() throws IOException {
+        awaitAnswer();
+        offered = parcel;
+        answer = queue.offer(name, offered, null);
+        parcel = new Parcel(Math.min(offered.size() + offered.size() / 64, 2 * PARCEL_BYTES));
+    }
+
+    private void awaitAnswer() throws IOException {
+        while (true) {
             try {
-                queue.offer(name, parcel, null).join();
-                parcel = new Parcel(Math.min(parcel.size(), 2 * PARCEL_BYTES));
+                answer.join();
+                return;
             } catch (CompletionException e) {
                 if (!(e.getCause() instanceof QueueFullException))
                     throw new IOException(requireNonNull(e.getCause()).getMessage(), e);
                 LockSupport.parkNanos(RETRY.toNanos());
+                answer = queue.offer(name, offered, null);
             }
         }
     }

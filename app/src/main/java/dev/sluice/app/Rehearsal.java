@@ -21,7 +21,10 @@ import java.util.Map;
  * the loaded classes and their profiles in a cache, and start faster.
  */
 final class Rehearsal {
-    private static final int BETS = 100_000;
+    /** Few, and repeated: whatever runs often here is compiled at every start, and that should not be the generator. */
+    private static final int BETS = 100;
+
+    private static final int REPEATS = 1000;
 
     private Rehearsal() {}
 
@@ -45,6 +48,6 @@ final class Rehearsal {
         var bets = new Bets(Duration.ofMillis(1));
         var text = new StringBuilder();
         while (bets.count() < BETS) bets.appendTo(text);
-        return Files.writeString(dir.resolve("bets.jsonl"), text);
+        return Files.writeString(dir.resolve("bets.jsonl"), text.toString().repeat(REPEATS));
     }
 }

@@ -6,7 +6,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -14,8 +13,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.zip.CRC32;
-import java.util.zip.CRC32C;
 
 /** A file as it was when it was first seen. */
 final class FileContent {
@@ -42,17 +39,9 @@ final class FileContent {
 
     /** The size and two checksums of all bytes. It guards against accidents, at the speed of memory. */
     String fingerprint() throws IOException {
-        var first = new CRC32C();
-        var second = new CRC32();
-        ByteBuffer buffer = ByteBuffer.allocateDirect(BUFFER_BYTES);
-        try (FileChannel channel = FileChannel.open(file)) {
-            while (channel.read(buffer.clear()) >= 0) {
-                first.update(buffer.flip());
-                second.update(buffer.rewind());
-            }
-        }
+        Checksums sums = Checksums.of(file, seen.size());
         requireUnchanged();
-        return seen.size() + "-" + Long.toHexString(first.getValue()) + "-" + Long.toHexString(second.getValue());
+        return seen.size() + "-" + Integer.toHexString(sums.crc32c()) + "-" + Integer.toHexString(sums.crc32());
     }
 
     void requireUnchanged() throws IOException {
