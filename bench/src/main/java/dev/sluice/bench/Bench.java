@@ -15,6 +15,8 @@ public final class Bench {
     static {
         BENCHMARKS.put("load", () -> new LoadBenchmark().headline());
         BENCHMARKS.put("load-shapes", () -> new LoadBenchmark().otherShapes());
+        BENCHMARKS.put("load-shapes:ways", () -> new LoadBenchmark().otherWays());
+        BENCHMARKS.put("load-shapes:tables", () -> new LoadBenchmark().otherTables());
         BENCHMARKS.put("scanner", ScannerBenchmark::run);
         BENCHMARKS.put("client", () -> ClientBenchmark.run(ClientBenchmark.parts()));
         for (String part : ClientBenchmark.parts())

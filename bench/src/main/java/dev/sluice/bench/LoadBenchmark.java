@@ -40,6 +40,8 @@ final class LoadBenchmark {
 
     private record Timing(double seconds, double serverCpu, double loaderCpu) {}
 
+    private record Timings(List<Timing> peer, List<Timing> sluice) {}
+
     private record Content(long rows, BigInteger checksum) {}
 
     private interface Loader {
@@ -56,12 +58,21 @@ final class LoadBenchmark {
 
     /** These have no target. Their batches are small enough that rows, not bytes, cut them. */
     boolean otherShapes() throws IOException, InterruptedException {
+        return otherWays() && otherTables();
+    }
+
+    boolean otherWays() throws IOException, InterruptedException {
         run(List.of(
                 new Case(Workload.BETS, 100, 500_000, Way.FILE),
                 new Case(Workload.BETS, 2_000_000, 500_000, Way.FILE),
                 new Case(Workload.BETS, 10_000_000, 500_000, Way.FILE_WITHOUT_MERGES),
                 new Case(Workload.BETS, 5_000_000, 500_000, Way.FILE_WITH_LZ4),
-                new Case(Workload.BETS, 5_000_000, 500_000, Way.STANDARD_INPUT),
+                new Case(Workload.BETS, 5_000_000, 500_000, Way.STANDARD_INPUT)));
+        return true;
+    }
+
+    boolean otherTables() throws IOException, InterruptedException {
+        run(List.of(
                 new Case(Workload.WIDE, 1_000_000, 80_000, Way.FILE),
                 new Case(Workload.LOGS, 2_000_000, 100_000, Way.FILE),
                 new Case(Workload.NESTED, 3_000_000, 500_000, Way.FILE)));
@@ -88,19 +99,22 @@ final class LoadBenchmark {
             try (var scratch = Scratch.create();
                     Engine engine = Engine.start(scratch.dir().resolve("engine"));
                     ClickHouse db = ClickHouse.connect(engine.url())) {
-                ratios.add(compare(next, scratch.dir(), engine, db));
+                var warmUp = new Case(next.workload, next.rows / 5, next.batchRows, next.way);
+                alternate(warmUp, 1, scratch.dir(), engine, db);
+                Timings timings = alternate(next, ROUNDS, scratch.dir(), engine, db);
+                ratios.add(report(next, median(timings.peer), median(timings.sluice)));
             }
         }
         return ratios;
     }
 
-    private double compare(Case given, Path dir, Engine engine, ClickHouse db)
+    private Timings alternate(Case given, int rounds, Path dir, Engine engine, ClickHouse db)
             throws IOException, InterruptedException {
         Path file = dir.resolve("rows.jsonl");
         List<Long> cuts = given.workload.write(file, given.rows, given.batchRows);
         List<Timing> peer = new ArrayList<>();
         List<Timing> sluice = new ArrayList<>();
-        for (int round = 0; round <= ROUNDS; round++) {
+        for (int round = 0; round < rounds; round++) {
             create(db, given);
             peer.add(time(given, db, engine, () -> JsonEachRowPeer.post(engine, "t", file, cuts)));
             Content expected = readAndDrop(db);
@@ -113,7 +127,7 @@ final class LoadBenchmark {
             if (actual.rows != given.rows || !actual.equals(expected))
                 throw new IllegalStateException("Sluice stored " + actual + ", and the peer " + expected);
         }
-        return report(given, median(peer.subList(1, peer.size())), median(sluice.subList(1, sluice.size())));
+        return new Timings(peer, sluice);
     }
 
     private static void create(ClickHouse db, Case given) {

@@ -22,7 +22,9 @@ final class RowPlaces {
             partitions.put(fromRow, lastPartition);
         }
         if (toRow > offsets.length) offsets = Arrays.copyOf(offsets, Buffers.grown(offsets.length, toRow));
-        for (int row = fromRow; row < toRow; row++) offsets[row] = message.offset();
+        // Setting up a loop costs several times the one store that most messages need.
+        if (toRow == fromRow + 1) offsets[fromRow] = message.offset();
+        else Arrays.fill(offsets, fromRow, toRow, message.offset());
     }
 
     Place get(int row) {

@@ -59,14 +59,15 @@ final class AvroInput {
 
     /** Reads how many bytes follow, which must all be there. */
     int readLength() {
-        long length = readLong();
+        // Nearly all lengths are one byte, whose highest bit would go on and whose lowest is the sign.
+        long length = at < end && (bytes[at] & 0x81) == 0 ? bytes[at++] >> 1 : readLong();
         if (length < 0) throw new IllegalArgumentException("a length is negative");
         if (length > end - at) throw cut();
         return (int) length;
     }
 
     long readLong() {
-        long zigzag = at < end && bytes[at] >= 0 ? bytes[at++] : readVarint();
+        long zigzag = readVarint();
         return (zigzag >>> 1) ^ -(zigzag & 1);
     }
 
@@ -75,8 +76,7 @@ final class AvroInput {
         long lastBytes = ~word & HIGH_BITS;
         if (lastBytes == 0) return readVarintByBytes();
         take((Long.numberOfTrailingZeros(lastBytes) + 1) >>> 3);
-        // Lengths are hard to predict, so this joins the groups of seven bits without a loop: in pairs, fours, then
-        // all.
+        // Sizes are hard to predict, so the groups of seven bits are joined with no loop: in pairs, fours, then all.
         long groups = word & (lastBytes ^ (lastBytes - 1));
         long pairs = (groups & 0x007f007f007f007fL) | (groups & 0x7f007f007f007f00L) >>> 1;
         long fours = (pairs & 0x00003fff00003fffL) | (pairs & 0x3fff00003fff0000L) >>> 2;

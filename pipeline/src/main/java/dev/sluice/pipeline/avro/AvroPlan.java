@@ -11,6 +11,7 @@ import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** A writer's schema, compiled for an {@link AvroReader}. It is immutable. */
 public final class AvroPlan {
@@ -30,11 +31,16 @@ public final class AvroPlan {
 
     final Step root;
     final Tape.Name[] names;
+    /** The names of the root's fields, if it is a record. */
+    final @Nullable List<String> rowFields;
 
     private AvroPlan(Schema schema) {
         var compiler = new Compiler();
         root = compiler.step(schema, 0);
         names = compiler.names.toArray(Tape.Name[]::new);
+        rowFields = schema.getType() == Schema.Type.RECORD
+                ? schema.getFields().stream().map(Schema.Field::name).toList()
+                : null;
     }
 
     /**

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.pipeline.json.Tape;
 import dev.sluice.pipeline.json.Utf8;
+import dev.sluice.pipeline.json.Words;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.UUID;
@@ -26,9 +27,10 @@ public final class AvroReader {
      */
     public Tape read(AvroPlan plan, byte[] bytes, int start, int length) {
         in.reset(bytes, start, length);
-        tape.reset(bytes, plan.names);
+        tape.reset(bytes, plan.names, plan.rowFields);
         try {
-            value(plan.root);
+            if (plan.rowFields != null) record(plan.root, false);
+            else value(plan.root);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(e.getMessage() + ", after byte " + (in.position() - start), e);
         }
@@ -59,7 +61,7 @@ public final class AvroReader {
             case BIG_DECIMAL -> bigDecimal();
             case UUID -> uuid();
             case DURATION -> duration(step);
-            case RECORD -> record(step);
+            case RECORD -> record(step, true);
             case ARRAY -> blocks(tape.beginArray(), step.parts[0], false);
             case MAP -> blocks(tape.beginObject(), step.parts[0], true);
             case UNION -> throw new IllegalArgumentException("a union holds a union");
@@ -70,12 +72,17 @@ public final class AvroReader {
         return step.size == Step.ANY_SIZE ? in.readLength() : step.size;
     }
 
-    private void record(Step step) {
+    private void record(Step step, boolean named) {
         int object = tape.beginObject();
         Step[] fields = step.parts;
         for (int i = 0; i < fields.length; i++) {
-            tape.addName(step.firstName + i);
-            value(fields[i]);
+            if (named) tape.addName(step.firstName + i);
+            Step field = fields[i];
+            // The commonest types are worth sparing a call.
+            if (field.action == Step.Action.STRING) string();
+            else if (field.action == Step.Action.LONG) tape.addLong(in.readLong());
+            else if (field.action == Step.Action.INT) tape.addLong(in.readInt());
+            else value(field);
         }
         tape.end(object);
     }
@@ -132,15 +139,12 @@ public final class AvroReader {
         if (length == 0 || length > MAX_DECIMAL_BYTES)
             throw new IllegalArgumentException("a decimal has " + length + " bytes");
         byte[] bytes = in.bytes();
-        long unscaled = bytes[start];
-        for (int at = start + 1; at < start + length; at++) {
-            if (unscaled << 8 >> 8 != unscaled) {
-                tape.addDecimal(new BigDecimal(new BigInteger(bytes, start, length), scale));
-                return;
-            }
-            unscaled = unscaled << 8 | (bytes[at] & 0xff);
-        }
-        tape.addDecimal(unscaled, scale);
+        // A fixed may be far wider than its value, and begins with copies of the sign then.
+        int first = start;
+        int end = start + length;
+        while (end - first > Long.BYTES && bytes[first] == bytes[first + 1] >> 7) first++;
+        if (end - first > Long.BYTES) tape.addDecimal(new BigDecimal(new BigInteger(bytes, start, length), scale));
+        else tape.addDecimal(Long.reverseBytes(Words.load(bytes, first)) >> (Long.SIZE - 8 * (end - first)), scale);
     }
 
     private void uuid() {

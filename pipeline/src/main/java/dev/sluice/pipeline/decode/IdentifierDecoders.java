@@ -27,7 +27,8 @@ final class IdentifierDecoders {
             long second = Words.valueOfHex(fourAndFour(text, at + 9));
             long third = Words.valueOfHex(fourAndFour(text, at + 19));
             long fourth = Words.valueOfHex(Words.load(text, at + 28));
-            boolean dashed = text[at + 8] == '-' && text[at + 13] == '-' && text[at + 18] == '-' && text[at + 23] == '-';
+            boolean dashed =
+                    text[at + 8] == '-' && text[at + 13] == '-' && text[at + 18] == '-' && text[at + 23] == '-';
             if (!dashed || (first | second | third | fourth) < 0) return false;
             column.append(new UUID(first << 32 | second, third << 32 | fourth));
             return true;

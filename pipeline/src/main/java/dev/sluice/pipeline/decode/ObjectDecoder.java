@@ -7,6 +7,7 @@ import dev.sluice.pipeline.json.Spelling;
 import dev.sluice.pipeline.json.TextIndex;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class ObjectDecoder {
     /** Past this many different keys, the rest are looked up each time they come. */
     private static final int MAX_REMEMBERED = 4096;
+
+    private static final int MAX_LAYOUTS = 64;
 
     private static final class Field {
         final ValueDecoder decoder;
@@ -52,7 +55,10 @@ final class ObjectDecoder {
     private final TextIndex seen = new TextIndex();
     private final List<Field> fields = new ArrayList<>();
     private final BitSet exactlyNamed = new BitSet();
+    private final Map<List<String>, ValueDecoder[]> layouts = new IdentityHashMap<>();
     private @Nullable Field first;
+    private @Nullable List<String> lastKeys;
+    private ValueDecoder[] lastLayout = {};
 
     /** {@code unknown} gives the decoder of a field that matches none of the names. */
     ObjectDecoder(Map<String, ValueDecoder> decoders, Function<String, ValueDecoder> unknown, DecodeContext context) {
@@ -82,6 +88,34 @@ final class ObjectDecoder {
         } while (field != null);
     }
 
+    /** Reads an object that has only values, since a schema gives their keys. Pass the same list for the same schema. */
+    @SuppressWarnings("ReferenceEquality")
+    void readValues(JsonCursor in, List<String> keys) {
+        if (keys != lastKeys) {
+            if (layouts.size() > MAX_LAYOUTS) layouts.clear();
+            lastLayout = layouts.computeIfAbsent(keys, this::layout);
+            lastKeys = keys;
+        }
+        if (!in.beginObject()) return;
+        for (ValueDecoder decoder : lastLayout) decoder.read(in);
+        in.nextMember();
+    }
+
+    private ValueDecoder[] layout(List<String> keys) {
+        List<Field> matched = keys.stream().map(this::match).toList();
+        exactlyNamed.clear();
+        matched.forEach(this::noteIfExact);
+        return matched.stream().map(this::preferringExact).toArray(ValueDecoder[]::new);
+    }
+
+    private void noteIfExact(Field field) {
+        if (field.index >= 0 && field.displaced == null) exactlyNamed.set(field.index);
+    }
+
+    private ValueDecoder preferringExact(Field field) {
+        return field.displaced != null && exactlyNamed.get(field.index) ? field.displaced : field.decoder;
+    }
+
     private @Nullable Field after(Field previous, JsonCursor in) {
         Field expected = previous.next;
         if (expected != null && expected.asLater != null && in.skipLead(expected.asLater)) return expected;
@@ -97,15 +131,12 @@ final class ObjectDecoder {
         int start = in.position();
         exactlyNamed.clear();
         for (boolean more = in.beginObject(); more; more = in.nextMember()) {
-            Field field = find(in);
-            if (field.index >= 0 && field.displaced == null) exactlyNamed.set(field.index);
+            noteIfExact(find(in));
             in.skipValue();
         }
         in.rewind(start);
-        for (boolean more = in.beginObject(); more; more = in.nextMember()) {
-            Field field = find(in);
-            (field.displaced != null && exactlyNamed.get(field.index) ? field.displaced : field.decoder).read(in);
-        }
+        for (boolean more = in.beginObject(); more; more = in.nextMember())
+            preferringExact(find(in)).read(in);
     }
 
     private Field find(JsonCursor in) {

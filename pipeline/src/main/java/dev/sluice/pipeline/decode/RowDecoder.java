@@ -8,7 +8,9 @@ import dev.sluice.pipeline.json.MalformedJsonException;
 import dev.sluice.pipeline.json.Tape;
 import dev.sluice.pipeline.source.Message;
 import dev.sluice.pipeline.source.RefusedException;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns objects into rows by the column rules, one row each: a single object, several in a row, or an array of them. They
@@ -62,7 +64,7 @@ public final class RowDecoder implements Decoding.Decoder {
             if (json.peek() == JsonCursor.END) throw new BadMessageException("the message is empty");
         }
         try {
-            readByBestNames(json, message);
+            readByBestNames(json, null, message);
         } catch (MalformedJsonException e) {
             throw new BadMessageException(requireNonNull(e.getMessage()), e);
         }
@@ -70,14 +72,14 @@ public final class RowDecoder implements Decoding.Decoder {
 
     /** Appends the rows of the one value on the tape, which stands for the message's bytes. */
     public void decodeTape(Message message, Tape tape) {
-        readByBestNames(tape.cursor(), message);
+        readByBestNames(tape.cursor(), tape.rowFields(), message);
     }
 
-    private void readByBestNames(JsonCursor in, Message message) {
+    private void readByBestNames(JsonCursor in, @Nullable List<String> fields, Message message) {
         int before = rows.size();
         int start = in.position();
         try {
-            read(in, message);
+            read(in, fields, message);
         } catch (BadMessageException | MalformedJsonException e) {
             if (!context.startCheckingForExactNames()) throw e;
             // A field such as _id may have taken the place of id. Looking ahead is slow, so it waits for a reason.
@@ -85,7 +87,7 @@ public final class RowDecoder implements Decoding.Decoder {
             context.forgetMessage();
             in.rewind(start, 0);
             try {
-                read(in, message);
+                read(in, fields, message);
             } catch (BadMessageException | MalformedJsonException again) {
                 context.stopCheckingForExactNames();
                 throw again;
@@ -93,24 +95,25 @@ public final class RowDecoder implements Decoding.Decoder {
         }
     }
 
-    private void read(JsonCursor in, Message message) {
+    private void read(JsonCursor in, @Nullable List<String> fields, Message message) {
         context.beginMessage();
         if (in.peek() == '[') {
-            for (boolean more = in.beginArray(); more; more = in.nextElement()) row(in, message);
+            for (boolean more = in.beginArray(); more; more = in.nextElement()) row(in, fields, message);
             if (in.peek() != JsonCursor.END) throw expected(in, "the end of the message");
             return;
         }
         do {
-            row(in, message);
+            row(in, fields, message);
             if (in instanceof JsonScanner text) text.skip(',');
         } while (in.peek() != JsonCursor.END);
     }
 
-    private void row(JsonCursor in, Message message) {
+    private void row(JsonCursor in, @Nullable List<String> fields, Message message) {
         if (in.peek() != '{') throw expected(in, "an object");
         context.countElement();
         slots.begin();
-        root.read(in);
+        if (fields == null) root.read(in);
+        else root.readValues(in, fields);
         if (slots.isEmpty() && envelope.count() < slots.names().size())
             throw new BadMessageException("no field of the message matches a column of "
                     + rows.table().name());

@@ -2,6 +2,7 @@ package dev.sluice.pipeline.decode;
 
 import dev.sluice.client.wire.LittleEndian;
 import dev.sluice.pipeline.json.Scalar;
+import dev.sluice.pipeline.json.Words;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
@@ -19,6 +20,10 @@ final class TimeText {
             IntStream.iterate(1_000_000_000, nanos -> nanos / 10).limit(10).toArray();
     /** "2025-03-01T". */
     private static final int USUAL_DATE_BYTES = 11;
+
+    private static final long COLON_BYTES = 0x0000ff0000ff0000L;
+    private static final long COLONS = 0x00003a00003a0000L;
+    private static final long COLONS_TO_ZEROS = 0x00000a00000a0000L;
 
     private byte[] bytes = new byte[0];
     private int at;
@@ -89,6 +94,10 @@ final class TimeText {
     }
 
     private boolean time(boolean extended) {
+        if (extended && end - at >= 8 && fullTime(LittleEndian.getLong(bytes, at))) {
+            at += 8;
+            return !(skip('.') || skip(',')) || fraction();
+        }
         int hour = extended ? oneOrTwoDigits() : twoDigits();
         int minute = !extended || skip(':') ? twoDigits() : BAD;
         boolean hasSeconds = extended ? skip(':') : isDigit(at);
@@ -98,15 +107,28 @@ final class TimeText {
         return !hasSeconds || !(skip('.') || skip(',')) || fraction();
     }
 
+    /** Reads a valid {@code 10:00:00} from one word. */
+    private boolean fullTime(long word) {
+        // Colons turn into zeros, so that all eight bytes can be checked as digits.
+        if ((word & COLON_BYTES) != COLONS || Words.leadingDigits(word ^ COLONS_TO_ZEROS) < 8) return false;
+        long digits = word & 0x0f0f000f0f000f0fL;
+        long pairs = digits * 10 + (digits >>> 8);
+        int hour = (int) pairs & 0xff;
+        int minute = (int) (pairs >>> 24) & 0xff;
+        int second = (int) (pairs >>> 48) & 0xff;
+        secondOfDay = hour * 3600 + minute * 60 + second;
+        return hour <= 23 && minute <= 59 && second <= 59;
+    }
+
     private boolean fraction() {
-        int count = 0;
-        int sum = 0;
-        for (; isDigit(at + count); count++) {
-            if (count < 9) sum = sum * 10 + bytes[at + count] - '0';
-        }
-        nano = sum * NANOS_OF_LAST_DIGIT[Math.min(9, count)];
+        long word = Words.load(bytes, at);
+        int count = Math.min(Words.leadingDigits(word), end - at);
+        if (count == 0) return false;
+        nano = (int) Words.valueOfDigits(word, count) * NANOS_OF_LAST_DIGIT[count];
         at += count;
-        return count > 0;
+        if (isDigit(at)) nano += bytes[at] - '0';
+        while (isDigit(at)) at++;
+        return true;
     }
 
     private boolean zone() {

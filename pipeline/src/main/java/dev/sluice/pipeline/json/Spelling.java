@@ -30,7 +30,10 @@ public final class Spelling {
     @SuppressWarnings("ReferenceEquality") // It is nearly always the very one.
     boolean isSameAs(Spelling other) {
         if (this == other) return true;
-        return head == other.head && tail == other.tail && bytes.length == other.bytes.length && (bytes.length <= 16 || Arrays.equals(bytes, other.bytes));
+        return head == other.head
+                && tail == other.tail
+                && bytes.length == other.bytes.length
+                && (bytes.length <= 16 || Arrays.equals(bytes, other.bytes));
     }
 
     boolean isAt(byte[] text, int at, int end) {

@@ -9,6 +9,14 @@ import java.util.HexFormat;
 final class StringDecoder {
     static final int KEPT_BUFFER_BYTES = 64 << 10;
 
+    /** What a backslash and each byte stand for, or 0. */
+    private static final byte[] ESCAPED = new byte[256];
+
+    static {
+        String letters = "\"\\/bfnrt";
+        for (int i = 0; i < letters.length(); i++) ESCAPED[letters.charAt(i)] = (byte) "\"\\/\b\f\n\r\t".charAt(i);
+    }
+
     private final JsonScanner errors;
     private byte[] kept = new byte[256];
 
@@ -81,8 +89,8 @@ final class StringDecoder {
     }
 
     private int escape(byte[] bytes, int at, int end) {
-        int simple = at + 1 < end ? "\"\\/bfnrt".indexOf(bytes[at + 1]) : -1;
-        if (simple >= 0) return "\"\\/\b\f\n\r\t".charAt(simple);
+        int simple = at + 1 < end ? ESCAPED[bytes[at + 1] & 0xff] : 0;
+        if (simple != 0) return simple;
         char unit = codeUnit(bytes, at, end, "an escape");
         if (!Character.isSurrogate(unit)) return unit;
         char low = codeUnit(bytes, at + 6, end, "the other half of a surrogate pair");
@@ -101,9 +109,12 @@ final class StringDecoder {
     }
 
     private static int putUtf8(int codePoint, byte[] text, int at) {
+        if (codePoint < 0x80) {
+            text[at] = (byte) codePoint;
+            return at + 1;
+        }
         int length = Utf8.length(codePoint);
-        int lead = length == 1 ? 0 : 0xff00 >> length;
-        text[at] = (byte) (lead | codePoint >> (6 * (length - 1)));
+        text[at] = (byte) (0xff00 >> length | codePoint >> (6 * (length - 1)));
         for (int i = 1; i < length; i++) text[at + i] = (byte) (0x80 | (codePoint >> (6 * (length - 1 - i)) & 0x3f));
         return at + length;
     }

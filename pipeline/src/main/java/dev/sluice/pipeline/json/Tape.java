@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Values that came in a binary form, laid out flat so that they can be read as JSON is, with no text made for them. A
@@ -73,21 +74,28 @@ public final class Tape {
     final List<byte[]> apart = new ArrayList<>();
 
     private final TapeCursor cursor = new TapeCursor(this);
+    private @Nullable List<String> rowFields;
     private int depth;
 
     /** Empties the tape, for values that refer to no message and no names. */
     public void reset() {
-        reset(NO_BYTES, NO_NAMES);
+        reset(NO_BYTES, NO_NAMES, null);
     }
 
-    /** Empties the tape, for values that refer to these bytes and names. */
-    public void reset(byte[] messageBytes, Name[] knownNames) {
+    /** Empties the tape, for values that refer to these bytes and names, and perhaps make a row of {@link #rowFields}. */
+    public void reset(byte[] messageBytes, Name[] knownNames, @Nullable List<String> fields) {
         if (tags.length > KEPT_TOKENS && size <= KEPT_TOKENS) resize(KEPT_TOKENS);
         message = messageBytes;
         names = knownNames;
+        rowFields = fields;
         apart.clear();
         size = 0;
         depth = 0;
+    }
+
+    /** If not null, the tape holds one object with these fields in this order, and its values come without their names. */
+    public @Nullable List<String> rowFields() {
+        return rowFields;
     }
 
     /** The cursor, at the first value. */

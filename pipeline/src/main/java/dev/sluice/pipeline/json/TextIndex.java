@@ -1,5 +1,6 @@
 package dev.sluice.pipeline.json;
 
+import dev.sluice.client.wire.LittleEndian;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,11 @@ public final class TextIndex {
 
     /** The first sixteen bytes and the length settle most comparisons. */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Entry(long head, long tail, int length, int hash, byte[] text, int value) {}
+    private record Entry(long head, long tail, int length, int hash, byte[] text, int value) {
+        boolean beginsAs(long otherHead, long otherTail, int otherLength) {
+            return ((head ^ otherHead) | (tail ^ otherTail) | (length ^ otherLength)) == 0;
+        }
+    }
 
     private @Nullable Entry[] entries = new Entry[256];
     private int size;
@@ -27,13 +32,22 @@ public final class TextIndex {
         byte[] bytes = key.bytes();
         int start = key.start();
         int length = key.length();
+        if (length > 16 || start > bytes.length - 16) return search(bytes, start, length);
+        // Most texts are short and in their first slot, which takes no loop.
+        long head = LittleEndian.getLong(bytes, start) & Words.mask(length);
+        long tail = LittleEndian.getLong(bytes, start + 8) & Words.mask(length - 8);
+        Entry entry = entries[spread(joined(head, tail)) & (entries.length - 1)];
+        return entry != null && entry.beginsAs(head, tail, length) ? entry.value : search(bytes, start, length);
+    }
+
+    private int search(byte[] bytes, int start, int length) {
         long head = word(bytes, start, length, 0);
         long tail = word(bytes, start, length, 8);
         int hash = hash(head, tail, bytes, start, length);
         for (int probe = 0; probe < MAX_PROBES; probe++) {
             Entry entry = entries[(hash + probe) & (entries.length - 1)];
             if (entry == null) break;
-            if (((entry.head ^ head) | (entry.tail ^ tail) | (entry.length ^ length)) != 0) continue;
+            if (!entry.beginsAs(head, tail, length)) continue;
             if (length <= 16 || Arrays.equals(entry.text, 16, length, bytes, start + 16, start + length))
                 return entry.value;
         }
@@ -78,8 +92,16 @@ public final class TextIndex {
     }
 
     private static int hash(long head, long tail, byte[] bytes, int start, int length) {
-        long hash = head + Long.rotateLeft(tail, 23);
+        long hash = joined(head, tail);
         for (int at = 16; at < length; at += 8) hash = Long.rotateLeft(hash * MIX, 31) + word(bytes, start, length, at);
+        return spread(hash);
+    }
+
+    private static long joined(long head, long tail) {
+        return head + Long.rotateLeft(tail, 23);
+    }
+
+    private static int spread(long hash) {
         return (int) (((hash ^ (hash >>> 32)) * MIX) >>> 40);
     }
 

@@ -42,12 +42,14 @@ public enum TimeCount {
 
     /** The whole seconds since the origin. */
     public long second(long count) {
-        return this == DAYS ? count * 86_400 : Math.floorDiv(count, perSecond);
+        if (this == DAYS) return count * 86_400;
+        // A constant divisor compiles to a multiplication.
+        return perSecond == 1_000 ? Math.floorDiv(count, 1_000) : Math.floorDiv(count, perSecond);
     }
 
     /** The nanoseconds after {@link #second}. */
     public int nano(long count) {
-        return (int) Math.floorMod(count, perSecond) * nanosEach;
+        return this == DAYS ? 0 : (int) (count - second(count) * perSecond) * nanosEach;
     }
 
     /** As ISO 8601 writes it. */

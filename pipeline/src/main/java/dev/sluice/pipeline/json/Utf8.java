@@ -1,17 +1,15 @@
 package dev.sluice.pipeline.json;
 
-import dev.sluice.client.wire.LittleEndian;
-
 /** Checks that bytes are text. */
 public final class Utf8 {
     private Utf8() {}
 
     /** Whether all from {@code from} up to {@code to} is well-formed UTF-8. */
     public static boolean isValid(byte[] bytes, int from, int to) {
-        int length = to - from;
-        long all = Words.load(bytes, from) & Words.mask(length);
-        if (length > 8) all |= LittleEndian.getLong(bytes, to - 8);
-        for (int at = from + 8; at < to - 8; at += 8) all |= LittleEndian.getLong(bytes, at);
+        // The first and the last word may overlap or be the same, which spares a branch on the length.
+        int last = Math.max(from, to - 8);
+        long all = (Words.load(bytes, from) | Words.load(bytes, last)) & Words.mask(to - from);
+        for (int at = last - 8; at > from; at -= 8) all |= Words.load(bytes, at);
         return Words.isAscii(all) || hasValidSequences(bytes, from, to);
     }
 

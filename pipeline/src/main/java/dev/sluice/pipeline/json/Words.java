@@ -6,6 +6,9 @@ import dev.sluice.client.wire.LittleEndian;
 public final class Words {
     private static final long ONES = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x8080808080808080L;
+    private static final long[] MASKS = {
+        0, 0xffL, 0xffffL, 0xff_ffffL, 0xffff_ffffL, 0xff_ffff_ffffL, 0xffff_ffff_ffffL, 0xff_ffff_ffff_ffffL, -1
+    };
 
     private Words() {}
 
@@ -15,7 +18,8 @@ public final class Words {
     }
 
     private static long loadAtEnd(byte[] bytes, int at) {
-        if (at < bytes.length && bytes.length >= 8) return LittleEndian.getLong(bytes, bytes.length - 8) >>> (8 * (at + 8 - bytes.length));
+        if (at < bytes.length && bytes.length >= 8)
+            return LittleEndian.getLong(bytes, bytes.length - 8) >>> (8 * (at + 8 - bytes.length));
         long word = 0;
         for (int i = at; i < bytes.length; i++) word |= (bytes[i] & 0xffL) << (8 * (i - at));
         return word;
@@ -23,8 +27,7 @@ public final class Words {
 
     /** The bits of the first {@code count} bytes, for any count. It has no branch, since lengths are hard to predict. */
     static long mask(int count) {
-        int half = 4 * Math.max(0, Math.min(8, count));
-        return (1L << half << half) - 1;
+        return MASKS[Math.max(0, Math.min(8, count))];
     }
 
     static long equalTo(long word, char c) {
