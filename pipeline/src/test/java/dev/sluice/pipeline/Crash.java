@@ -5,6 +5,6 @@ final class Crash extends Error {
     private static final long serialVersionUID = 1;
 
     Crash() {
-        super("crash", null, false, false);
+        super("crash", null, true, false);
     }
 }

@@ -37,11 +37,14 @@ class ListSource implements Source {
 
     /** Deals messages out to partitions. A message's offset is its index among all of them, so each partition has gaps. */
     void add(int partitions, List<String> texts) {
-        int first = messages.size();
-        messages.addAll(IntStream.range(0, texts.size())
+        messages.addAll(deal(messages.size(), partitions, texts));
+    }
+
+    static List<Message> deal(int first, int partitions, List<String> texts) {
+        return IntStream.range(0, texts.size())
                 .mapToObj(i -> Message.of(
                         "p" + (first + i) % partitions, first + i, texts.get(i).getBytes(UTF_8)))
-                .toList());
+                .toList();
     }
 
     /** Makes the source wait for more messages, instead of being exhausted. */

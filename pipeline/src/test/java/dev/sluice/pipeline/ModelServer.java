@@ -117,6 +117,15 @@ final class ModelServer {
         }
     }
 
+    /** Ends some of the inserts whose rows have not come. */
+    void timeOutOpenInserts() {
+        for (Running insert : List.copyOf(running)) {
+            if (!insert.awaitsRows || !insert.visible || random.nextBoolean()) continue;
+            insert.steps.add(() -> new Ending.Failed(209, "Timeout exceeded while receiving data from client"));
+            insert.step();
+        }
+    }
+
     void kill() {
         int node = switch (layout) {
             case SHARDED -> random.nextBoolean() ? 0 : FIRST_SHARD + random.nextInt(2);
