@@ -15,6 +15,10 @@
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-app</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-broker</artifactId>
+    </dependency>
     <!-- The peers of the client benchmark. -->
     <dependency>
       <groupId>com.clickhouse</groupId>

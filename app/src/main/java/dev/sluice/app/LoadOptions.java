@@ -5,6 +5,7 @@ import dev.sluice.app.config.Values;
 import dev.sluice.client.sql.TableName;
 import dev.sluice.pipeline.BatchLimits;
 import dev.sluice.pipeline.Guarantee;
+import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.decode.ColumnRule;
 import java.time.Duration;
 import java.util.HashMap;
@@ -72,6 +73,7 @@ final class LoadOptions {
                 rules,
                 choice("--unknown-fields", unknownFields, PipelineConfig.UnknownFields.class),
                 choice("--guarantee", guarantee, Guarantee.class),
+                Pipeline.DEFAULT_TIME_LIMIT,
                 null,
                 null);
     }

@@ -2,7 +2,10 @@ package dev.sluice.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.bench.chaos.KafkaChaos;
+import dev.sluice.bench.chaos.QueueChaos;
 import dev.sluice.bench.client.ClientBenchmark;
+import dev.sluice.bench.kafka.KafkaBenchmark;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +13,8 @@ import java.util.concurrent.Callable;
 
 /** Runs benchmarks by name. The status is 1 if one misses its target or finds a wrong row. */
 public final class Bench {
+    private static final long SEED = Long.getLong("seed", System.currentTimeMillis());
+    private static final int FAULTS = Integer.getInteger("faults", 200);
     private static final Map<String, Callable<Boolean>> BENCHMARKS = new LinkedHashMap<>();
 
     static {
@@ -21,11 +26,13 @@ public final class Bench {
         BENCHMARKS.put("client", () -> ClientBenchmark.run(ClientBenchmark.parts()));
         for (String part : ClientBenchmark.parts())
             BENCHMARKS.put("client:" + part, () -> ClientBenchmark.run(List.of(part)));
-        BENCHMARKS.put(
-                "chaos",
-                () -> new Chaos(Long.getLong("seed", System.currentTimeMillis()), 200, System.out)
-                        .run()
-                        .passed());
+        BENCHMARKS.put("kafka", () -> all("kafka"));
+        BENCHMARKS.put("kafka:bets", KafkaBenchmark::bets);
+        BENCHMARKS.put("kafka:shapes", KafkaBenchmark::otherShapes);
+        BENCHMARKS.put("kafka:latency", KafkaBenchmark::latency);
+        BENCHMARKS.put("chaos", () -> all("chaos"));
+        BENCHMARKS.put("chaos:queue", () -> new QueueChaos(SEED, FAULTS).run().passed());
+        BENCHMARKS.put("chaos:kafka", () -> new KafkaChaos(SEED, FAULTS).run().passed());
     }
 
     private Bench() {}
@@ -38,11 +45,21 @@ public final class Bench {
             System.err.println("usage: bench/run [NAME...], where a name is one of " + BENCHMARKS.keySet());
             System.exit(2);
         }
+        System.exit(run(names) ? 0 : 1);
+    }
+
+    private static boolean all(String whole) throws Exception {
+        return run(BENCHMARKS.keySet().stream()
+                .filter(name -> name.startsWith(whole + ":"))
+                .toList());
+    }
+
+    private static boolean run(List<String> names) throws Exception {
         boolean passed = true;
         for (String name : names) {
             System.out.println("== " + name);
             passed &= requireNonNull(BENCHMARKS.get(name)).call();
         }
-        System.exit(passed ? 0 : 1);
+        return passed;
     }
 }

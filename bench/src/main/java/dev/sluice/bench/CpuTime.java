@@ -5,12 +5,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Processor time in seconds, user and system together, as Linux counts it. */
-final class CpuTime {
+public final class CpuTime {
     private static final double TICKS_PER_SECOND = 100;
 
     private CpuTime() {}
 
-    static double of(long pid) throws IOException {
+    public static double of(long pid) throws IOException {
         return seconds(pid, 14);
     }
 

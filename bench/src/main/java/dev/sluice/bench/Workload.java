@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
  *
  * @param lines makes a generator that appends one line at each call, the same ones every time
  */
-record Workload(String name, String columns, String layout, Supplier<Consumer<StringBuilder>> lines) {
+public record Workload(String name, String columns, String layout, Supplier<Consumer<StringBuilder>> lines) {
     private static final List<String> WORDS = List.of(
             "request",
             "failed",
@@ -43,10 +43,10 @@ record Workload(String name, String columns, String layout, Supplier<Consumer<St
             "for",
             "the");
 
-    static final Workload BETS =
+    public static final Workload BETS =
             new Workload("bets", Bets.COLUMNS, Bets.LAYOUT, () -> new Bets(Duration.ofMillis(1))::appendTo);
 
-    static final Workload WIDE = seeded(
+    public static final Workload WIDE = seeded(
             "100 numbers",
             IntStream.range(0, 100)
                     .mapToObj(i -> "c" + i + (i % 2 == 0 ? " Int64" : " Float64"))
@@ -62,7 +62,7 @@ record Workload(String name, String columns, String layout, Supplier<Consumer<St
                 out.append("}\n");
             });
 
-    static final Workload LOGS = seeded(
+    public static final Workload LOGS = seeded(
             "log lines",
             "at DateTime64(3, 'UTC'), service LowCardinality(String), level Enum8('debug', 'info', 'warn'), message String, labels Map(LowCardinality(String), String)",
             "PARTITION BY toDate(at) ORDER BY (service, at)",
@@ -82,7 +82,7 @@ record Workload(String name, String columns, String layout, Supplier<Consumer<St
                         .append("\"}}\n");
             });
 
-    static final Workload NESTED = seeded(
+    public static final Workload NESTED = seeded(
             "nested, sparse",
             "id UUID, visitor Tuple(name String, age Nullable(UInt8), city LowCardinality(String)), tags Array(String), items Array(Tuple(sku UInt32, price Decimal(9, 2))), note Nullable(String), score Int32 DEFAULT -1, ip IPv4",
             "ORDER BY id",
@@ -112,6 +112,17 @@ record Workload(String name, String columns, String layout, Supplier<Consumer<St
             var random = new SplittableRandom(1);
             return out -> line.accept(random, out);
         });
+    }
+
+    /** Makes the lines one at a time, without their ends. */
+    public Supplier<byte[]> messages() {
+        Consumer<StringBuilder> generator = lines.get();
+        var line = new StringBuilder();
+        return () -> {
+            line.setLength(0);
+            generator.accept(line);
+            return line.substring(0, line.length() - 1).getBytes(UTF_8);
+        };
     }
 
     /** Writes a file, and returns the offsets that divide it into batches: the first is 0 and the last its size. */

@@ -113,7 +113,10 @@ public final class Broker implements AutoCloseable {
 
     private Process launch() throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx512m", "-XX:+UseSerialGC"));
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx512m",
+                "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+                "-XX:+UseSerialGC"));
         command.addAll(javaOptions);
         command.addAll(List.of(
                 "-cp",

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * <p>It holds up to three of the client's connections at a time.
  */
 public final class Pipeline {
+    public static final Duration DEFAULT_TIME_LIMIT = Duration.ofSeconds(30);
+
     private final Options options;
     private final Supplier<Target> targets;
     private final Tally tally;
@@ -124,7 +126,7 @@ public final class Pipeline {
         private BatchLimits limits = BatchLimits.DEFAULT;
         private Guarantee guarantee = Guarantee.EXACTLY_ONCE;
         private MemoryBudget budget = MemoryBudget.PROCESS;
-        private Duration timeLimit = Duration.ofSeconds(30);
+        private Duration timeLimit = DEFAULT_TIME_LIMIT;
         private @Nullable Duration giveUpAfter;
 
         private Builder(ClickHouse db, TableName table) {

@@ -22,6 +22,7 @@ public record PipelineConfig(
         Map<String, ColumnRule> columns,
         UnknownFields unknownFields,
         Guarantee guarantee,
+        Duration insertTimeout,
         @Nullable KafkaConfig kafka,
         @Nullable SchemaRegistry registry) {
 
@@ -32,7 +33,15 @@ public record PipelineConfig(
     }
 
     static PipelineConfig read(String name, Section section) {
-        section.allowing("kafka", "table", "schema-registry", "batch", "columns", "unknown-fields", "guarantee");
+        section.allowing(
+                "kafka",
+                "table",
+                "schema-registry",
+                "batch",
+                "columns",
+                "unknown-fields",
+                "guarantee",
+                "insert-timeout");
         if (section.has("schema-registry") && !section.has("kafka"))
             throw new IllegalArgumentException(section.pathOf("schema-registry") + " needs kafka");
         Section batch = section.section("batch").allowing("rows", "bytes", "wait");
@@ -49,8 +58,15 @@ public record PipelineConfig(
                         .orElse(UnknownFields.IGNORE),
                 section.value("guarantee", text -> Values.choice(text, Guarantee.class))
                         .orElse(Guarantee.EXACTLY_ONCE),
+                section.value("insert-timeout", PipelineConfig::insertTimeout).orElse(Pipeline.DEFAULT_TIME_LIMIT),
                 section.has("kafka") ? KafkaConfig.read(name, section) : null,
                 RegistryConfig.read(section).orElse(null));
+    }
+
+    private static Duration insertTimeout(String text) {
+        Duration timeout = Values.duration(text);
+        if (timeout.toSeconds() < 1) throw new IllegalArgumentException("it must be at least 1s");
+        return timeout;
     }
 
     private static ColumnRule rule(Section columns, String column) {
@@ -69,6 +85,7 @@ public record PipelineConfig(
         return Pipeline.builder(db, table.toString())
                 .name(name)
                 .batch(batch)
+                .insertTimeLimit(insertTimeout)
                 .decoding(decoding())
                 .guarantee(guarantee);
     }

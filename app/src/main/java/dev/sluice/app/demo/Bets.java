@@ -34,6 +34,17 @@ public final class Bets {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSS");
     private static final LocalDateTime START = LocalDateTime.of(2026, 12, 10, 0, 0);
 
+    /** The values of a row. */
+    public record Bet(
+            long id,
+            int player,
+            String game,
+            String status,
+            BigDecimal amount,
+            String currency,
+            String note,
+            LocalDateTime createdAt) {}
+
     private final SplittableRandom random = new SplittableRandom(1);
     private final Duration spacing;
     private long count;
@@ -67,24 +78,33 @@ public final class Bets {
                 TableName.parse("bets"), "", "MergeTree", "", "", "", columns, List.of(), ZoneId.of("Etc/UTC"));
     }
 
-    /** Appends the next bet, as a line of JSON. */
-    public void appendTo(StringBuilder out) {
+    public Bet next() {
         int amount = random.nextInt(100, 100_000);
-        out.append("{\"bet_id\":").append(FIRST_ID + count);
-        out.append(",\"player_id\":").append(random.nextInt(1_000_000));
-        out.append(",\"game\":\"").append(any(GAMES));
-        out.append("\",\"status\":\"").append(any(STATUSES));
-        out.append("\",\"amount\":").append(BigDecimal.valueOf(amount, 2));
-        out.append(",\"currency\":\"").append(any(CURRENCIES));
-        out.append("\",\"note\":\"")
-                .append(any(NOTES))
-                .append(" ref ")
-                .append(HexFormat.of().toHexDigits(random.nextLong()));
-        out.append("\",\"created_at\":\"")
-                .append(TIME.format(START.plus(spacing.multipliedBy(count))))
-                .append("\"}\n");
+        var bet = new Bet(
+                FIRST_ID + count,
+                random.nextInt(1_000_000),
+                any(GAMES),
+                any(STATUSES),
+                BigDecimal.valueOf(amount, 2),
+                any(CURRENCIES),
+                any(NOTES) + " ref " + HexFormat.of().toHexDigits(random.nextLong()),
+                START.plus(spacing.multipliedBy(count)));
         count++;
         cents += amount;
+        return bet;
+    }
+
+    /** Appends the next bet, as a line of JSON. */
+    public void appendTo(StringBuilder out) {
+        Bet bet = next();
+        out.append("{\"bet_id\":").append(bet.id);
+        out.append(",\"player_id\":").append(bet.player);
+        out.append(",\"game\":\"").append(bet.game);
+        out.append("\",\"status\":\"").append(bet.status);
+        out.append("\",\"amount\":").append(bet.amount);
+        out.append(",\"currency\":\"").append(bet.currency);
+        out.append("\",\"note\":\"").append(bet.note);
+        out.append("\",\"created_at\":\"").append(TIME.format(bet.createdAt)).append("\"}\n");
     }
 
     /** How many bets have been generated. Their ids count up from {@link #FIRST_ID}. */

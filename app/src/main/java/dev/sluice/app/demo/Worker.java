@@ -22,14 +22,19 @@ public final class Worker implements AutoCloseable {
 
     /** Starts a worker that keeps its configuration, its state and its log in {@code dir}. */
     public Worker(Path dir, String url, Duration batchWait) throws IOException {
+        this(dir, url, "{ table: bets, batch: { wait: " + batchWait.toMillis() + "ms } }");
+    }
+
+    /** Starts one whose pipeline is this YAML. */
+    public Worker(Path dir, String url, String pipeline) throws IOException {
         try (var probe = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
             port = probe.getLocalPort();
         }
         Path config = Files.writeString(dir.resolve("sluice.yaml"), """
                 gateway: { listen: "127.0.0.1:%d" }
                 pipelines:
-                  bets: { table: bets, batch: { wait: %dms } }
-                """.formatted(port, batchWait.toMillis()));
+                  bets:
+                %s""".formatted(port, pipeline.indent(4)));
         log = dir.resolve("worker.log");
         command = sluice(
                         "run",
@@ -80,9 +85,13 @@ public final class Worker implements AutoCloseable {
         throw failure("did not start");
     }
 
+    public void checkAlive() throws IOException {
+        if (!process.isAlive()) throw failure("ended by itself");
+    }
+
     /** Sends SIGKILL, and starts another worker on the same state folder. */
     public void killAndRestart() throws IOException, InterruptedException {
-        if (!process.isAlive()) throw failure("ended by itself");
+        checkAlive();
         process.destroyForcibly().waitFor();
         process = command.start();
     }

@@ -52,6 +52,7 @@ class ConfigTest {
                                 "placed_at", new ColumnRule("ts", null, ColumnRule.Unit.MILLISECONDS)),
                         UnknownFields.REJECT,
                         Guarantee.EXACTLY_ONCE,
+                        Duration.ofSeconds(30),
                         null,
                         null));
         assertThat(config.pipelines().getLast().guarantee()).isEqualTo(Guarantee.AT_LEAST_ONCE);
@@ -72,6 +73,7 @@ class ConfigTest {
                 Map.of(),
                 UnknownFields.IGNORE,
                 Guarantee.EXACTLY_ONCE,
+                Duration.ofSeconds(30),
                 null,
                 null);
 
