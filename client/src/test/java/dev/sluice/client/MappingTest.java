@@ -231,6 +231,13 @@ class MappingTest extends ServerFixture {
         assertThatThrownBy(() -> db.query("SELECT 1 AS v").one(Box.class)).hasMessageContaining("type variable T");
     }
 
+    @Test
+    void aClassIsMatchedAnewWithOtherColumns() {
+        record Pair(int a, int b) {}
+        for (String columns : List.of("1 AS a, 2 AS b", "2 AS b, 1 AS a", "0 AS c, 1 AS A, 2 AS b", "1 AS a, 2 AS b"))
+            assertThat(db.query("SELECT " + columns).one(Pair.class)).isEqualTo(new Pair(1, 2));
+    }
+
     record AsAnything(Object v) {}
 
     @ParameterizedTest

@@ -32,6 +32,9 @@ public final class RecordShape {
         }
     };
 
+    /** For each field, the index and the name of its column among {@code columnNames}. */
+    private record Layout(List<String> columnNames, List<Integer> indexes, List<String> cellNames) {}
+
     private final Class<?> type;
     private final List<Field> fields;
     private final List<String> names;
@@ -40,6 +43,8 @@ public final class RecordShape {
     private volatile @Nullable MethodHandle appender;
     private volatile @Nullable MethodHandle splitter;
     private volatile @Nullable MethodHandle joiner;
+    /** Matching names costs more than reading a small result, and a class is mostly read from the same columns. */
+    private volatile @Nullable Layout lastLayout;
 
     private RecordShape(Class<?> type) {
         if (!describes(type)) throw new IllegalArgumentException(type.getName() + " is not a record or a plain class");
@@ -157,12 +162,10 @@ public final class RecordShape {
         if (columnNames.isEmpty() && columns.size() != names.size()) {
             throw new IllegalArgumentException(columns.size() + " values do not fit " + type.getSimpleName());
         }
-        int[] indexes = columnNames.isEmpty() ? IntStream.range(0, names.size()).toArray() : match(columnNames);
-        var cells = new Cells(
-                columnNames.isEmpty()
-                        ? names
-                        : IntStream.of(indexes).mapToObj(columnNames::get).toList(),
-                IntStream.of(indexes).mapToObj(columns::get).toList());
+        Layout layout = layoutOf(columnNames);
+        List<Column> ordered = new ArrayList<>(names.size());
+        for (int index : layout.indexes) ordered.add(columns.get(index));
+        var cells = new Cells(layout.cellNames, ordered);
         if (builder == null) builder = composed(() -> ShapeHandles.builder(type, fields));
         MethodHandle build = builder;
         return row -> {
@@ -172,6 +175,20 @@ public final class RecordShape {
                 throw failure("cannot build a ", e);
             }
         };
+    }
+
+    private Layout layoutOf(List<String> columnNames) {
+        Layout layout = lastLayout;
+        if (layout != null && layout.columnNames.equals(columnNames)) return layout;
+        List<String> available = columnNames.isEmpty() ? names : columnNames;
+        IntStream found = columnNames.isEmpty() ? IntStream.range(0, names.size()) : IntStream.of(match(columnNames));
+        List<Integer> indexes = found.boxed().toList();
+        layout = new Layout(
+                List.copyOf(columnNames),
+                indexes,
+                indexes.stream().map(available::get).toList());
+        lastLayout = layout;
+        return layout;
     }
 
     private IllegalArgumentException failure(String what, Throwable cause) {

@@ -16,6 +16,8 @@ public enum FrameCodec {
 
     static final int CHECKSUM_BYTES = 16;
 
+    private static final FrameCodec[] ALL = values();
+
     final int method;
 
     /** Finding these takes a lock. A class of its own, so that the native library is loaded only if it is used. */
@@ -30,7 +32,7 @@ public enum FrameCodec {
     }
 
     static FrameCodec of(int method) throws MalformedDataException {
-        for (FrameCodec codec : values()) {
+        for (FrameCodec codec : ALL) {
             if (codec.method == method) return codec;
         }
         throw new MalformedDataException("unknown compression method 0x" + Integer.toHexString(method));

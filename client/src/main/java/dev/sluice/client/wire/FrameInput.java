@@ -41,14 +41,16 @@ public final class FrameInput extends InputStream {
     }
 
     private void readFrame() throws IOException {
-        var expected = new CityHash.Hash(in.readInt64(), in.readInt64());
+        long checksumLow = in.readInt64();
+        long checksumHigh = in.readInt64();
         frame = in.readInto(frame, 0, HEADER_BYTES);
         FrameCodec codec = FrameCodec.of(frame[0] & 0xff);
         int body = WireInput.bounded(
                 LittleEndian.getInt(frame, 1) - (long) HEADER_BYTES, MAX_FRAME_BYTES, "a frame's size");
         int size = WireInput.bounded(LittleEndian.getInt(frame, 5), MAX_FRAME_BYTES, "a frame's plain size");
         frame = in.readInto(frame, HEADER_BYTES, body);
-        if (!CityHash.hash128(frame, 0, HEADER_BYTES + body).equals(expected)) {
+        CityHash.Hash hash = CityHash.hash128(frame, 0, HEADER_BYTES + body);
+        if (hash.low() != checksumLow || hash.high() != checksumHigh) {
             throw new MalformedDataException("a compressed frame does not match its checksum");
         }
         if (plain.length < size) plain = new byte[size];
