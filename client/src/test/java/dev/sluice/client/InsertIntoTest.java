@@ -137,6 +137,18 @@ class InsertIntoTest extends ServerFixture {
     }
 
     @Test
+    void anInsertWaitsForATableThatQueuesItsRows() {
+        db.execute("""
+                CREATE TABLE queued (id UInt32, waits Bool DEFAULT getSetting('wait_for_async_insert'))
+                ENGINE = MergeTree ORDER BY id SETTINGS async_insert = 1""");
+        try (Session session = db.session()) {
+            session.execute("SET wait_for_async_insert = 0");
+            session.insert("queued", List.of(new Id(1)));
+        }
+        assertThat(count("queued WHERE waits")).isOne();
+    }
+
+    @Test
     void aStreamOfSeveralBlocksIsStoredWhole() {
         String table = table(COLUMNS);
         db.insert(table, kilobytes(20_000));

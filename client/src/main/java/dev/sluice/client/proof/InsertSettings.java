@@ -14,6 +14,8 @@ public final class InsertSettings {
     public static Map<String, Object> of(String token) {
         Map<String, Object> settings = new LinkedHashMap<>();
         settings.put("async_insert", 0);
+        // A table's own async_insert overrides the line above.
+        settings.put("wait_for_async_insert", 1);
         settings.put("distributed_foreground_insert", 1);
         settings.put("materialized_views_ignore_errors", 0);
         // With "break", an insert that runs out of time stores nothing and reports success.
