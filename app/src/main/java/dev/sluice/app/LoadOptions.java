@@ -75,6 +75,7 @@ final class LoadOptions {
                 choice("--guarantee", guarantee, Guarantee.class),
                 Pipeline.DEFAULT_TIME_LIMIT,
                 null,
+                null,
                 null);
     }
 

@@ -102,12 +102,12 @@ final class Batch {
 
     /** About how many bytes sending it takes. */
     long byteSize() {
-        return rows.block().byteSize() + verdictBytes;
+        return rows.byteSize() + verdictBytes;
     }
 
     /** Tells the budget what the batch takes, and returns that. Dead letters are copied once more when they are sent. */
     long account() {
-        long bytes = rows.block().footprint() + places.footprint() + 2 * verdictBytes;
+        long bytes = rows.footprint() + places.footprint() + 2 * verdictBytes;
         lease.resize(bytes);
         return bytes;
     }

@@ -128,13 +128,14 @@ final class Delivery {
         }
     }
 
-    /** Makes a try, unless the table has changed since it was planned. */
+    /** Makes a try, unless the table has changed since it was planned, or some of its messages do not parse. */
     private boolean send(Target target, Shipment shipment, Plan plan, Duration timeLimit) throws IOException {
         Attempt attempt = plan.attempt();
         if (attempt.kind() == Kind.FIRST)
             Admission.problem(table, guarantee).ifPresent(problem -> {
                 throw new WaitException(problem);
             });
+        if (plan.sendsRows() && !parse(target, shipment, plan.batch())) return false;
         // Opening first is the fence: whoever reads the announcement can see these inserts, and wait for them to end.
         try (OpenInsert rows = plan.sendsRows()
                         ? target.openRows(attempt, plan.batch().rows(), plan.skipped(), timeLimit)
@@ -153,6 +154,13 @@ final class Delivery {
             if (rows != null) sendRows(rows, shipment);
             return true;
         }
+    }
+
+    private static boolean parse(Target target, Shipment shipment, Batch batch) {
+        Map<Integer, String> unparsed = target.parse(batch.rows());
+        unparsed.forEach((row, reason) -> shipment.refused.put(batch.placeOf(row), reason));
+        batch.account();
+        return unparsed.isEmpty();
     }
 
     private void announce(Shipment shipment, Attempt attempt) throws IOException {

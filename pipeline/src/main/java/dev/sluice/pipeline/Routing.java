@@ -32,7 +32,7 @@ final class Routing {
                 .filter(column -> inputs.contains(Names.fold(column.name())))
                 .map(Routing::definition)
                 .collect(joining("\n"));
-        return Hashes.of(table.partitionKey(), columns, table.serverZone().getId(), decoding.fingerprint());
+        return Hashes.of(table.partitionKey(), columns, table.serverZone().getId(), decoding.fingerprint(table));
     }
 
     /** Whether all rows of one try share a partition, because the key reads only the server's clock. */
@@ -59,7 +59,7 @@ final class Routing {
                 .flatMap(source -> source.columns().stream())
                 .map(Routing::definition)
                 .collect(joining("\n"));
-        return Hashes.of(columns, table.serverZone().getId(), decoding.fingerprint());
+        return Hashes.of(columns, table.serverZone().getId(), decoding.fingerprint(table));
     }
 
     private static String definition(TableColumn column) {

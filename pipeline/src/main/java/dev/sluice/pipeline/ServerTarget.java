@@ -113,6 +113,11 @@ final class ServerTarget implements Target {
     }
 
     @Override
+    public Map<Integer, String> parse(Rows rows) {
+        return rows.isUnparsed() ? ServerParser.parse(control, rows) : Map.of();
+    }
+
+    @Override
     public OpenInsert openRows(Attempt attempt, Rows rows, Set<Long> skipped, Duration limit) {
         boolean ownMarker = attempt.kind() == Attempt.Kind.RESEND
                 && attempt.origin().marked()
@@ -232,7 +237,8 @@ final class ServerTarget implements Target {
 
     @Override
     public Refusals refusals(Rows rows) {
-        return Culprits.find(control, rows);
+        Map<Integer, String> unparsed = parse(rows);
+        return unparsed.isEmpty() ? Culprits.find(control, rows) : new Refusals(unparsed, Set.of());
     }
 
     @Override

@@ -53,6 +53,11 @@ interface Target extends AutoCloseable {
     /** The server's uptime and these tables' block counters; empty if this user may not see them. */
     Optional<Windows.Reading> read(List<TableName> tables);
 
+    /** Turns the rows' text into values, or else returns why each row that does not parse is refused. It writes nothing. */
+    default Map<Integer, String> parse(Rows rows) {
+        return Map.of();
+    }
+
     /** Opens the insert of all rows but those in the table partitions {@code skipped}. */
     OpenInsert openRows(Attempt attempt, Rows rows, Set<Long> skipped, Duration limit);
 

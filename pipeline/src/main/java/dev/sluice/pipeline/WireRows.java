@@ -1,10 +1,17 @@
 package dev.sluice.pipeline;
 
+import static dev.sluice.pipeline.decode.Rows.nestedGroup;
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.client.column.ArrayColumn;
 import dev.sluice.client.column.Block;
 import dev.sluice.client.column.Column;
+import dev.sluice.client.column.EnumColumn;
 import dev.sluice.client.column.IntegerColumn;
+import dev.sluice.client.column.TupleColumn;
 import dev.sluice.client.sql.Sql;
 import dev.sluice.client.sql.SqlToken;
+import dev.sluice.pipeline.decode.RowText;
 import dev.sluice.pipeline.decode.Rows;
 import dev.sluice.tables.Marker;
 import dev.sluice.tables.Table;
@@ -17,6 +24,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a batch's rows travel so that the server applies defaults row by row. A native block has no way to leave a value
@@ -42,6 +50,7 @@ final class WireRows {
     private final StringJoiner aliases = new StringJoiner(", ", "WITH ", "");
 
     private final String ownPrefix;
+    private final @Nullable RowText text;
 
     WireRows(Rows rows) {
         int longest = rows.table().columns().stream()
@@ -51,6 +60,7 @@ final class WireRows {
                 .max()
                 .orElse(0);
         ownPrefix = "_sluice_" + "_".repeat(longest);
+        text = rows.text();
         for (TableColumn column : rows.table().columns()) {
             if (column.name().equals(Marker.COLUMN)) continue;
             aliases.add(checked(rows, column, expression(rows, column)) + " AS " + Sql.identifier(column.name()));
@@ -60,17 +70,50 @@ final class WireRows {
     }
 
     private String expression(Rows rows, TableColumn column) {
-        String computed =
-                "CAST(" + forAliases(column.expression(), rows.table()) + ", " + Sql.string(column.type()) + ")";
-        if (!column.isWritable()) return computed;
+        if (!column.isWritable() || isOmitted(column)) return fallback(rows, column);
         BitSet defaulted = rows.defaulted(column);
-        if (column.isComputed() && defaulted.cardinality() == rows.size()) return computed;
-        Column values = rows.block().column(column.name());
+        if (column.isComputed() && defaulted.cardinality() == rows.size()) return fallback(rows, column);
+        if (defaulted.isEmpty()) return given(rows, column);
+        return "if(" + send(mask(defaulted, rows.size())) + ", " + fallback(rows, column) + ", " + given(rows, column)
+                + ")";
+    }
+
+    private boolean isOmitted(TableColumn column) {
+        return text != null && text.omitted().contains(column);
+    }
+
+    private String given(Rows rows, TableColumn column) {
+        Column values = rows.values(column);
         plainNames.add(column.name());
         plainColumns.add(values);
-        return defaulted.isEmpty()
-                ? send(values)
-                : "if(" + send(mask(defaulted, rows.size())) + ", " + computed + ", " + send(values) + ")";
+        return send(values);
+    }
+
+    /** The column's value in a row that gives it none. */
+    private String fallback(Rows rows, TableColumn column) {
+        String value = column.isComputed() ? forAliases(column.expression(), rows.table()) : zero(rows, column);
+        return "CAST(" + value + ", " + Sql.string(column.type()) + ")";
+    }
+
+    /** An array of a Nested column must be as long as those that the messages give. */
+    private String zero(Rows rows, TableColumn column) {
+        Column type = rows.block().column(column.name());
+        String group = isOmitted(column) ? nestedGroup(column) : "";
+        for (TableColumn other : rows.table().columns()) {
+            if (!group.isEmpty() && nestedGroup(other).equals(group) && other.isWritable() && !isOmitted(other))
+                return "arrayWithConstant(length(%s), %s)"
+                        .formatted(Sql.identifier(other.name()), zero(((ArrayColumn) type).elements()));
+        }
+        return zero(type);
+    }
+
+    private static String zero(Column type) {
+        return switch (type) {
+            case EnumColumn labels -> Collections.min(labels.codes().values()).toString();
+            case TupleColumn tuple ->
+                tuple.elements().stream().map(WireRows::zero).collect(joining(", ", "tuple(", ")"));
+            default -> "defaultValueOfTypeName(" + Sql.string(type.type()) + ")";
+        };
     }
 
     /** An expression of the table's, as it must be written after {@link #with}: {@code n.a} finds an alias only in quotes. */
@@ -115,14 +158,6 @@ final class WireRows {
         String reason = "the arrays " + measure.name() + " and " + column.name() + UNEQUAL_ARRAYS;
         return "arraySlice(%1$s, 1 + throwIf(materialize(length(%1$s)) != length(%2$s), %3$s))"
                 .formatted(expression, Sql.identifier(measure.name()), Sql.string(reason));
-    }
-
-    private static String nestedGroup(TableColumn column) {
-        boolean stored = !column.kind().equals("ALIAS") && !column.kind().equals("EPHEMERAL");
-        int dot = column.name().indexOf('.');
-        return stored && dot > 0 && column.type().startsWith("Array(")
-                ? column.name().substring(0, dot)
-                : "";
     }
 
     /** A name that no column of the table has. */

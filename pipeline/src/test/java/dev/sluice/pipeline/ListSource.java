@@ -3,6 +3,7 @@ package dev.sluice.pipeline;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.pipeline.decode.TestRecord;
 import dev.sluice.pipeline.source.Checkpoint;
 import dev.sluice.pipeline.source.Message;
 import dev.sluice.pipeline.source.Range;
@@ -45,6 +46,13 @@ class ListSource implements Source {
                 .mapToObj(i -> Message.of(
                         "p" + (first + i) % partitions, first + i, texts.get(i).getBytes(UTF_8)))
                 .toList();
+    }
+
+    /** One partition of a broker, in which a message's offset is its index. */
+    static ListSource ofBytes(List<byte[]> bodies) {
+        var source = new ListSource();
+        bodies.forEach(body -> source.messages.add(new TestRecord(source.messages.size(), 0, null, List.of(), body)));
+        return source;
     }
 
     /** Makes the source wait for more messages, instead of being exhausted. */

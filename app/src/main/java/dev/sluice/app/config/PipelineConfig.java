@@ -8,6 +8,7 @@ import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.decode.ColumnRule;
 import dev.sluice.pipeline.decode.Decoding;
 import dev.sluice.pipeline.decode.EnvelopePart;
+import dev.sluice.pipeline.format.FormatDecoding;
 import dev.sluice.pipeline.registry.SchemaRegistry;
 import java.time.Duration;
 import java.util.Map;
@@ -24,7 +25,8 @@ public record PipelineConfig(
         Guarantee guarantee,
         Duration insertTimeout,
         @Nullable KafkaConfig kafka,
-        @Nullable SchemaRegistry registry) {
+        @Nullable SchemaRegistry registry,
+        @Nullable FormatDecoding format) {
 
     /** What becomes of a field that has no column. */
     public enum UnknownFields {
@@ -36,6 +38,7 @@ public record PipelineConfig(
         section.allowing(
                 "kafka",
                 "table",
+                "format",
                 "schema-registry",
                 "batch",
                 "columns",
@@ -49,18 +52,23 @@ public record PipelineConfig(
         long bytes = batch.value("bytes", Values::bytes).orElse(BatchLimits.DEFAULT.bytes());
         Duration wait = batch.value("wait", Values::duration).orElse(BatchLimits.DEFAULT.maxWait());
         Section columns = section.section("columns");
+        Map<String, ColumnRule> rules =
+                columns.keys().stream().collect(Collectors.toMap(column -> column, column -> rule(columns, column)));
+        UnknownFields unknownFields = section.value("unknown-fields", text -> Values.choice(text, UnknownFields.class))
+                .orElse(UnknownFields.IGNORE);
         return new PipelineConfig(
                 name,
                 section.required("table", TableName::parse),
                 section.at("batch", () -> new BatchLimits(rows, bytes, wait)),
-                columns.keys().stream().collect(Collectors.toMap(column -> column, column -> rule(columns, column))),
-                section.value("unknown-fields", text -> Values.choice(text, UnknownFields.class))
-                        .orElse(UnknownFields.IGNORE),
+                rules,
+                unknownFields,
                 section.value("guarantee", text -> Values.choice(text, Guarantee.class))
                         .orElse(Guarantee.EXACTLY_ONCE),
                 section.value("insert-timeout", PipelineConfig::insertTimeout).orElse(Pipeline.DEFAULT_TIME_LIMIT),
                 section.has("kafka") ? KafkaConfig.read(name, section) : null,
-                RegistryConfig.read(section).orElse(null));
+                RegistryConfig.read(section).orElse(null),
+                FormatConfig.read(section, rules, unknownFields == UnknownFields.REJECT)
+                        .orElse(null));
     }
 
     private static Duration insertTimeout(String text) {
@@ -91,6 +99,7 @@ public record PipelineConfig(
     }
 
     private Decoding decoding() {
+        if (format != null) return format;
         boolean reject = unknownFields == UnknownFields.REJECT;
         return registry == null ? Decoding.json(columns, reject) : registry.decoding(columns, reject);
     }

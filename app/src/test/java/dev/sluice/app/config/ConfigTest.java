@@ -54,6 +54,7 @@ class ConfigTest {
                         Guarantee.EXACTLY_ONCE,
                         Duration.ofSeconds(30),
                         null,
+                        null,
                         null));
         assertThat(config.pipelines().getLast().guarantee()).isEqualTo(Guarantee.AT_LEAST_ONCE);
         assertThat(config.toString()).doesNotContain("hunter2", "${x}");
@@ -74,6 +75,7 @@ class ConfigTest {
                 UnknownFields.IGNORE,
                 Guarantee.EXACTLY_ONCE,
                 Duration.ofSeconds(30),
+                null,
                 null,
                 null);
 

@@ -53,6 +53,11 @@ public sealed interface Ending {
             return CAUSED_BY_A_ROW.contains(code);
         }
 
+        /** Whether the server broke off for a reason of its own, which may pass. */
+        public boolean isInterruption() {
+            return INTERRUPTIONS.contains(code);
+        }
+
         /** Views run after the table is written. */
         public boolean mayComeFromAView() {
             return message.contains("while pushing to view");

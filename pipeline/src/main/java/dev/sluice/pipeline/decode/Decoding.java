@@ -1,6 +1,7 @@
 package dev.sluice.pipeline.decode;
 
 import dev.sluice.pipeline.source.Message;
+import dev.sluice.tables.Table;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -44,4 +45,9 @@ public interface Decoding {
 
     /** Text that changes with any option that could give a message other rows. */
     String fingerprint();
+
+    /** The same for one table. A decoding that goes by position also depends on the order of the table's columns. */
+    default String fingerprint(Table table) {
+        return fingerprint();
+    }
 }

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A batch's rows: a buffer for each column that an insert can write, and which values are left to the server's defaults. */
+/**
+ * A batch's rows: a buffer for each column that an insert can write, and which values are left to the server's defaults.
+ * Where the server does the parsing, a {@link RowText} takes the place of some of the buffers.
+ */
 public final class Rows {
     /** A column that must be 1, or else {@code other}. */
     private record Flag(int index, int other) {}
@@ -23,6 +26,9 @@ public final class Rows {
     /** For each column with a default expression, the rows that take it. */
     private final @Nullable BitSet[] defaulted;
 
+    private final boolean[] unbuffered;
+    private @Nullable RowText text;
+    private @Nullable Block parsed;
     private int size;
 
     /** @throws RefusedException if the table has a column that Sluice cannot write */
@@ -35,6 +41,7 @@ public final class Rows {
         flag = flag(table.signColumn(), -1)
                 .or(() -> flag(table.deletedColumn(), 0))
                 .orElse(null);
+        unbuffered = new boolean[definitions.size()];
         defaulted = new BitSet[definitions.size()];
         for (int i = 0; i < defaulted.length; i++) {
             if (definitions.get(i).isComputed()) defaulted[i] = new BitSet();
@@ -54,8 +61,53 @@ public final class Rows {
         return table;
     }
 
+    /** The buffers. Those of the columns that {@link #text} stands for stay empty. */
     public Block block() {
         return block;
+    }
+
+    /** The rows as the server is to parse them; null if all values are in the buffers. */
+    public @Nullable RowText text() {
+        return text;
+    }
+
+    /** Makes text stand for some of the buffers, before the first row. Each row must then add one line to it. */
+    public void useText(RowText lines) {
+        text = lines;
+        for (int i = 0; i < unbuffered.length; i++) {
+            TableColumn column = definitions.get(i);
+            boolean inText = lines.parsed().contains(column);
+            unbuffered[i] = inText || lines.omitted().contains(column);
+            // The server's parsers turn a missing Enum into the code 0, even where that is none of its values.
+            if (inText && column.type().contains("Enum")) defaulted[i] = new BitSet();
+        }
+    }
+
+    /** Whether there is text that the server has yet to parse. */
+    public boolean isUnparsed() {
+        return text != null && parsed == null && size > 0;
+    }
+
+    /** Takes the columns that the server made of the text. No row may be added afterwards. */
+    public void setParsed(Block columns) {
+        parsed = columns;
+    }
+
+    /** A column's values, wherever they are. */
+    public Column values(TableColumn column) {
+        return (parsed != null && parsed.names().contains(column.name()) ? parsed : block).column(column.name());
+    }
+
+    /** About how many bytes sending the rows takes. */
+    public long byteSize() {
+        return block.byteSize() + (text == null ? 0 : text.lines().byteSize());
+    }
+
+    /** The bytes of memory that the rows take. */
+    public long footprint() {
+        return block.footprint()
+                + (text == null ? 0 : text.lines().footprint())
+                + (parsed == null ? 0 : parsed.footprint());
     }
 
     public int size() {
@@ -73,30 +125,50 @@ public final class Rows {
         return !column.isWritable() || !defaulted(column).isEmpty();
     }
 
+    /** The Nested column that this is one of the arrays of, or empty. In each row, those must be equally long. */
+    public static String nestedGroup(TableColumn column) {
+        boolean stored = !column.kind().equals("ALIAS") && !column.kind().equals("EPHEMERAL");
+        int dot = column.name().indexOf('.');
+        return stored && dot > 0 && column.type().startsWith("Array(")
+                ? column.name().substring(0, dot)
+                : "";
+    }
+
     boolean hasDefaultExpression(int column) {
         return defaulted[column] != null;
     }
 
     /** Gives a column its default in the row that is being appended. */
     void appendDefault(int column) {
-        block.columns().get(column).appendZero();
+        if (!unbuffered[column]) block.columns().get(column).appendZero();
         BitSet rows = defaulted[column];
         if (rows != null) rows.set(size);
+        else if (unbuffered[column] && isFlag(column)) checkFlag(0);
     }
 
     /** Ends a row, once every column has its value. */
     void endRow() {
-        if (flag != null) checkFlag(flag);
+        if (flag != null && !unbuffered[flag.index]) {
+            BitSet left = defaulted[flag.index];
+            if (left == null || !left.get(size))
+                checkFlag(((IntegerColumn) block.columns().get(flag.index)).getLong(size));
+        }
         size++;
     }
 
-    /** The engine itself would refuse the batch for another value, and only after it may have stored a part. */
-    private void checkFlag(Flag checked) {
-        BitSet left = defaulted[checked.index];
-        long value = ((IntegerColumn) block.columns().get(checked.index)).getLong(size);
-        if (value == 1 || value == checked.other || (left != null && left.get(size))) return;
+    /** Whether the buffer at this index is the sign of a CollapsingMergeTree, or says that a row is deleted. */
+    public boolean isFlag(int column) {
+        return flag != null && flag.index == column;
+    }
+
+    /**
+     * Refuses a value that the flag cannot take. The engine itself would refuse the batch for it, and only after it may have
+     * stored a part.
+     */
+    public void checkFlag(long value) {
+        if (flag == null || value == 1 || value == flag.other) return;
         throw new BadMessageException("column %s, value %d: a %s takes only 1 or %d here"
-                .formatted(block.names().get(checked.index), value, table.engine(), checked.other));
+                .formatted(block.names().get(flag.index), value, table.engine(), flag.other));
     }
 
     private Optional<Flag> flag(Optional<String> column, int other) {
@@ -105,7 +177,11 @@ public final class Rows {
 
     /** Keeps the first rows, and the buffers. */
     public void truncate(int rows) {
-        block.truncate(rows);
+        for (int i = 0; i < unbuffered.length; i++) {
+            if (!unbuffered[i]) block.columns().get(i).truncate(rows);
+        }
+        if (text != null) text.lines().truncate(rows);
+        parsed = null;
         for (BitSet set : defaulted) {
             if (set != null) set.clear(rows, size + 1);
         }

@@ -1,0 +1,25 @@
+package dev.sluice.pipeline.decode;
+
+import dev.sluice.client.column.StringColumn;
+import dev.sluice.tables.TableColumn;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+
+/**
+ * Rows as text for the server to parse. Each line holds the number of its row, from 0, and then a field for each parsed
+ * column. A field that is left to its default holds a null.
+ *
+ * @param format the server's name for the format of the lines
+ * @param settings what the server must parse them with
+ * @param omitted the columns that no row gives a value
+ * @param lines one for each row, with its line end
+ * @param lineOfNulls makes a line that has the given number, and that always parses
+ */
+public record RowText(
+        String format,
+        Map<String, Object> settings,
+        List<TableColumn> parsed,
+        List<TableColumn> omitted,
+        StringColumn lines,
+        IntFunction<String> lineOfNulls) {}

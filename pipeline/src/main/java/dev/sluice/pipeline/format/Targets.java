@@ -1,0 +1,168 @@
+package dev.sluice.pipeline.format;
+
+import dev.sluice.client.column.Column;
+import dev.sluice.client.column.UnionColumn;
+import dev.sluice.pipeline.decode.BadMessageException;
+import dev.sluice.pipeline.decode.ColumnRule;
+import dev.sluice.pipeline.decode.RowBuilder;
+import dev.sluice.pipeline.decode.Rows;
+import dev.sluice.pipeline.source.Message;
+import dev.sluice.pipeline.source.RefusedException;
+import dev.sluice.tables.TableColumn;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** The columns that messages fill, numbered from 0 as the decoding lists them, and the row that is being appended to them. */
+final class Targets {
+    /** The number of a name that has no column. */
+    static final int NONE = -1;
+
+    /** A small message can make large rows, since each one has a place for every column. */
+    private static final long MAX_BYTES_PER_MESSAGE = 128 << 20;
+
+    private static final int MAX_NAMED_FIELDS = 1000;
+
+    private final Rows rows;
+    private final RowBuilder builder;
+    private final Set<String> envelope;
+    private final List<String> names;
+    private final int[] buffers;
+    private final Map<String, Integer> byName = new HashMap<>();
+    private final Map<String, Integer> byLowerName = new HashMap<>();
+    private final boolean skipsUnknown;
+    private final Map<String, Long> unknown = new HashMap<>();
+    private long spent;
+
+    Targets(Rows rows, List<String> names, Map<String, ColumnRule> rules, boolean skipsUnknown) {
+        if (names.isEmpty())
+            throw new RefusedException(rows.table().name() + " has no column left for the messages to fill");
+        this.rows = rows;
+        this.names = names;
+        this.skipsUnknown = skipsUnknown;
+        builder = new RowBuilder(rows, rules);
+        envelope = rules.keySet();
+        buffers = new int[names.size()];
+        for (int target = 0; target < buffers.length; target++) {
+            String name = names.get(target);
+            buffers[target] = rows.block().names().indexOf(name);
+            if (buffers[target] < 0)
+                throw new RefusedException(rows.table().name() + " has no column " + name + " to write");
+            byName.put(name, target);
+            byLowerName.merge(name.toLowerCase(Locale.ROOT), target, (one, other) -> NONE);
+        }
+    }
+
+    Rows rows() {
+        return rows;
+    }
+
+    int count() {
+        return buffers.length;
+    }
+
+    List<String> names() {
+        return names;
+    }
+
+    Column column(int target) {
+        return rows.block().columns().get(buffers[target]);
+    }
+
+    boolean isFlag(int target) {
+        return rows.isFlag(buffers[target]);
+    }
+
+    /** Whether a null is stored as it is. A Variant or a Dynamic can be NULL too, but the server gives it its default. */
+    boolean keepsNull(int target) {
+        return column(target).isNullable() && !(column(target) instanceof UnionColumn);
+    }
+
+    List<TableColumn> definitions() {
+        Map<String, TableColumn> all = new HashMap<>();
+        rows.table().columns().forEach(column -> all.put(column.name(), column));
+        return names.stream().map(all::get).toList();
+    }
+
+    /** The columns that neither the messages nor their envelopes fill. */
+    List<TableColumn> omitted() {
+        return rows.table().columns().stream()
+                .filter(column ->
+                        column.isWritable() && !byName.containsKey(column.name()) && !envelope.contains(column.name()))
+                .toList();
+    }
+
+    /** The column of this name, or else the only one that differs from it in case alone. */
+    int find(String name) {
+        Integer exact = byName.get(name);
+        return exact != null ? exact : byLowerName.getOrDefault(name.toLowerCase(Locale.ROOT), NONE);
+    }
+
+    /** The column of each name in a header. */
+    int[] match(List<String> header) {
+        var seen = new BitSet();
+        int[] targets = header.stream().mapToInt(this::find).toArray();
+        for (int i = 0; i < targets.length; i++) {
+            if (targets[i] == NONE) checkSkippable(header.get(i));
+            else if (seen.get(targets[i])) throw twice(targets[i]);
+            else seen.set(targets[i]);
+        }
+        if (seen.isEmpty()) throw noMatch();
+        return targets;
+    }
+
+    /** Counts a value whose name has no column, or refuses its message. */
+    void skip(String name) {
+        checkSkippable(name);
+        String shown = Excerpt.of(name);
+        unknown.merge(
+                unknown.size() < MAX_NAMED_FIELDS || unknown.containsKey(shown) ? shown : "(others)", 1L, Long::sum);
+    }
+
+    private void checkSkippable(String name) {
+        if (!skipsUnknown) throw new BadMessageException("the field " + Excerpt.of(name) + " has no column");
+    }
+
+    Map<String, Long> takeUnknown() {
+        Map<String, Long> counts = Map.copyOf(unknown);
+        unknown.clear();
+        return counts;
+    }
+
+    BadMessageException twice(int target) {
+        return new BadMessageException("the message has two values for " + names.get(target));
+    }
+
+    BadMessageException noMatch() {
+        return new BadMessageException(
+                "no field of the message matches a column of " + rows.table().name());
+    }
+
+    void beginMessage() {
+        builder.beginMessage();
+        spent = 0;
+    }
+
+    void beginRow() {
+        builder.begin();
+        spend((long) Long.BYTES * rows.block().columns().size());
+    }
+
+    /** Notes that the row has a value for this column. The others take their defaults. */
+    void filled(int target) {
+        builder.filled(buffers[target]);
+    }
+
+    void endRow(Message message) {
+        builder.end(message);
+    }
+
+    /** Counts memory that the message takes, and refuses it once that is too much. */
+    void spend(long bytes) {
+        spent += bytes;
+        if (spent > MAX_BYTES_PER_MESSAGE) throw new BadMessageException("the message takes over 128 MiB as rows");
+    }
+}
