@@ -99,7 +99,7 @@ final class LoadBenchmark {
             try (var scratch = Scratch.create();
                     Engine engine = Engine.start(scratch.dir().resolve("engine"));
                     ClickHouse db = ClickHouse.connect(engine.url())) {
-                var warmUp = new Case(next.workload, next.rows / 5, next.batchRows, next.way);
+                var warmUp = new Case(next.workload, next.rows / 10, next.batchRows, next.way);
                 alternate(warmUp, 1, scratch.dir(), engine, db);
                 Timings timings = alternate(next, ROUNDS, scratch.dir(), engine, db);
                 ratios.add(report(next, median(timings.peer), median(timings.sluice)));

@@ -143,15 +143,20 @@ public final class MessageSplitter {
     }
 
     /** The shortcut for JSON Lines. No JSON value has "}", a line end and "{" in a row, so {@link #follow} would agree. */
-    private boolean takeLine() {
-        int feed = Words.lineFeed(buffer, at, Math.min(limit - 1, at + WINDOW_BYTES));
-        if (feed < 0 || buffer[at] != '{' || buffer[feed + 1] != '{') return false;
+    private boolean takeLine() throws IOException {
+        int feed = lineFeed();
+        if (feed < 0 && limit - at < WINDOW_BYTES && has(limit - at + 1)) feed = lineFeed();
+        if (feed < 0 || feed + 1 == limit || buffer[at] != '{' || buffer[feed + 1] != '{') return false;
         int end = buffer[feed - 1] == '\r' ? feed - 1 : feed;
         if (buffer[end - 1] != '}') return false;
         length = end - start;
         at = feed + 1;
         newLine();
         return true;
+    }
+
+    private int lineFeed() {
+        return Words.lineFeed(buffer, at, Math.min(limit, at + WINDOW_BYTES));
     }
 
     private void follow() throws IOException {

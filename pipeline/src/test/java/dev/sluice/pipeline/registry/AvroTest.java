@@ -195,6 +195,18 @@ class AvroTest {
     }
 
     @Test
+    void anExactNameWinsWhereverItComesAndTwoLooseOnesClash() throws IOException {
+        TestRows rows = rows("id Int8; t Tuple(id Int8)");
+        String inner = recordOf("_id int", "id int").replace("\"R\"", "\"Inner\"");
+
+        assertThat(add(rows, register(recordOf("_id int", "id int", "t " + inner)), "#1 #2 #3 #4"))
+                .isEqualTo("2; [4]");
+        assertThat(rows.decoder.takeUnknownFields()).isEqualTo(Map.of("_id", 1L, "t._id", 1L));
+        assertThat(add(rows, register(recordOf("_id int", "ID int")), "#1 #2")).contains("two values for id");
+        assertThat(add(rows, register(recordOf()), "")).contains("no field of the message matches");
+    }
+
+    @Test
     void followsRulesAndTheSchemasOwnUnit() throws IOException {
         var seconds = ColumnRule.DEFAULT.withUnit(ColumnRule.Unit.SECONDS);
         var rules = Map.of("id", ColumnRule.DEFAULT.withPath("p.a"), "bare", seconds, "typed", seconds);
