@@ -12,7 +12,11 @@ final class ClusterOption {
     String name = "";
 
     Changes changes(ClickHouse db) {
-        return Changes.on(db).onCluster(name.isEmpty() ? null : new Cluster(name));
+        return changes(db, name);
+    }
+
+    static Changes changes(ClickHouse db, String cluster) {
+        return Changes.on(db).onCluster(cluster.isEmpty() ? null : new Cluster(cluster));
     }
 
     Doctor doctor(ClickHouse db) {

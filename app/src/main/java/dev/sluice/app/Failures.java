@@ -7,6 +7,7 @@ import dev.sluice.client.ClickHouseException;
 import dev.sluice.client.ServerException;
 import dev.sluice.embedded.EngineException;
 import dev.sluice.pipeline.source.RefusedException;
+import dev.sluice.tables.TableException;
 import dev.sluice.tables.UnknownTableException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,6 +39,7 @@ final class Failures {
             case ClickHouseException _,
                     RefusedException _,
                     UnknownTableException _,
+                    TableException _,
                     EngineException _,
                     IOException _,
                     IllegalArgumentException _ -> print(message(failure));

@@ -33,6 +33,10 @@ final class ServerOptions {
         return requireNonNullElse(state, DEFAULT_STATE);
     }
 
+    boolean isEmbedded() {
+        return url == null && System.getenv("SLUICE_URL") == null;
+    }
+
     Server open() throws IOException {
         // An empty URL is an error, not a request for the embedded engine: it is usually a variable that was not set.
         String given = url != null ? url : System.getenv("SLUICE_URL");

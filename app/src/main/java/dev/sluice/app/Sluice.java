@@ -31,6 +31,9 @@ public final class Sluice {
         COMMANDS.put("load", LoadCommand::new);
         COMMANDS.put("run", RunCommand::new);
         COMMANDS.put("doctor", DoctorCommand::new);
+        COMMANDS.put("update", UpdateCommand::new);
+        COMMANDS.put("tiers", TiersCommand::new);
+        COMMANDS.put("export", ExportCommand::new);
         COMMANDS.put("dead-letters", DeadLettersCommand::new);
     }
 

@@ -13,6 +13,11 @@ public record TableColumn(String name, String type, String kind, String expressi
         return !kind.equals("MATERIALIZED") && !kind.equals("ALIAS");
     }
 
+    /** Whether its values are in the table's parts. */
+    public boolean isStored() {
+        return !kind.equals("EPHEMERAL") && !kind.equals("ALIAS");
+    }
+
     public boolean isComputed() {
         return !expression.isEmpty();
     }

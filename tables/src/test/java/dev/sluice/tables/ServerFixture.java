@@ -10,27 +10,27 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A client and an empty database for each test. */
 @ExtendWith(ClickHouseExtension.class)
-abstract class ServerFixture {
-    static final String PLAIN = " ENGINE = MergeTree ORDER BY tuple()";
+public abstract class ServerFixture {
+    protected static final String PLAIN = " ENGINE = MergeTree ORDER BY tuple()";
     private static final Catalog CATALOG = new Catalog();
 
-    ClickHouse db;
+    protected ClickHouse db;
 
     @BeforeEach
-    void connect(TestDatabase database) {
+    protected void connect(TestDatabase database) {
         db = ClickHouse.connect(database.url());
     }
 
     @AfterEach
-    void disconnect() {
+    protected void disconnect() {
         db.close();
     }
 
-    void run(String... statements) {
+    protected void run(String... statements) {
         for (String statement : statements) db.execute(statement);
     }
 
-    Table describe(String name) {
+    protected Table describe(String name) {
         return CATALOG.describe(db, TableName.parse(name));
     }
 }

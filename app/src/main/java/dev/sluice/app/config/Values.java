@@ -14,7 +14,8 @@ import java.util.regex.Pattern;
 /** Values as people write them in a configuration or on the command line. */
 public final class Values {
     private static final Pattern AMOUNT = Pattern.compile("(\\d[\\d_]{0,14})\\s*([A-Za-z]*)");
-    private static final Map<String, Long> MILLIS = Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L);
+    private static final Map<String, Long> MILLIS =
+            Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
     private static final Map<String, Long> BYTES = Map.ofEntries(
             entry("", 1L),
             entry("b", 1L),
@@ -52,7 +53,7 @@ public final class Values {
         return Math.clamp(amount(text, Map.of("", 1L), "a whole number"), 0, Integer.MAX_VALUE);
     }
 
-    static boolean flag(String text) {
+    public static boolean flag(String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on" -> true;
             case "false", "no", "off" -> false;

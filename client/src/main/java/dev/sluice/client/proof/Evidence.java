@@ -24,6 +24,7 @@ public final class Evidence {
     private static final String ENTRIES = """
             SELECT type != 'QueryStart' AS ended, exception_code, exception, written_rows FROM system.query_log
             WHERE event_date >= toDate({since:DateTime}) - 1 AND query_id = {id:String} AND query_kind = 'Insert'
+                AND ({comment:String} = '' OR log_comment = {comment:String})
             ORDER BY written_rows DESC""";
 
     private record Logged(boolean ended, int exceptionCode, String exception, long writtenRows) {}
@@ -53,14 +54,19 @@ public final class Evidence {
 
     /** How the query log says that an insert of one block ended, which began after {@code since}. Silence proves nothing. */
     public Optional<Ending> loggedEnding(String queryId, Instant since) {
+        return loggedEnding(queryId, "", since);
+    }
+
+    /** The same, for an id that other inserts share. This one has a {@code log_comment} of its own. */
+    public Optional<Ending> loggedEnding(String queryId, String comment, Instant since) {
         try {
             boolean flushed = flushLog();
-            List<Logged> entries = entries(queryId, since);
+            List<Logged> entries = entries(queryId, comment, since);
             // The server queues the last entry at about the moment that it frees the id.
             if (flushed && !entries.isEmpty() && entries.stream().noneMatch(Logged::ended)) {
                 LockSupport.parkNanos(SECOND_LOOK.toNanos());
                 flushLog();
-                entries = entries(queryId, since);
+                entries = entries(queryId, comment, since);
             }
             return entries.stream().filter(Logged::ended).findFirst().flatMap(Evidence::ending);
         } catch (ServerException e) {
@@ -69,11 +75,12 @@ public final class Evidence {
         }
     }
 
-    private List<Logged> entries(String queryId, Instant since) {
+    private List<Logged> entries(String queryId, String comment, Instant since) {
         return server.apply(ENTRIES)
                 .settings(Reads.WHOLE_AND_FRESH)
                 .param("since", since)
                 .param("id", queryId)
+                .param("comment", comment)
                 .list(Logged.class);
     }
 
