@@ -66,7 +66,7 @@ final class Settlement {
         boolean wroteNothing = ending instanceof Ending.Unsent || last.rows() == 0;
         if ((last.kind() == Kind.FIRST && wroteNothing) || guarantee == Guarantee.AT_LEAST_ONCE)
             return fromScratch(Kind.FIRST, nextMarker(last));
-        if (last.origin().table() != Hashes.of(table.placement().storage())) return moved(last);
+        if (hasMoved(last, table)) return moved(last);
 
         Map<Long, Target.Landed> landed = isMarked(last) ? target.landed(table, last.ids()) : Map.of();
         if (ending instanceof Ending.Finished && isFull(last, landed)) return Optional.empty();
@@ -142,19 +142,19 @@ final class Settlement {
 
     /** Rule 1. A resend is done only if it was not stored a second time. */
     private Optional<Plan> finished(Attempt last) throws IOException, InterruptedException {
+        if (last.kind() != Kind.RESEND) return Optional.empty();
         Windows windows = last.windows();
-        if (last.kind() != Kind.RESEND
-                || (windows != null
-                        && reading()
-                                .filter(now -> windows.stillHold(table, now))
-                                .isPresent())) {
-            return Optional.empty();
-        }
+        boolean held = windows != null
+                && reading().filter(now -> windows.stillHold(table, now)).isPresent();
+        // A resend's rows carry an id of their own, so the table can answer for itself. Its views cannot.
+        boolean doubled = !held && isMarked(last) && isDoubled(target.landed(table, last.ids()));
+        // Asked last, since a table that took the place of this one would have shown nothing amiss.
+        if (hasMoved(last, target.describe())) return moved(last);
+        if (held) return Optional.empty();
         if (!isMarked(last))
             return setAside(
                     last, "its batch was sent again, and the deduplication window may have forgotten the first try");
-        // A resend's rows carry an id of their own, so the table can answer for itself. Its views cannot.
-        if (isDoubled(target.landed(table, last.ids()))) return setAsideAsDoubled(last);
+        if (doubled) return setAsideAsDoubled(last);
         reportViews(last.ids());
         return Optional.empty();
     }
@@ -262,6 +262,10 @@ final class Settlement {
     private Optional<Plan> plan(Attempt attempt, List<Verdict> verdicts, Set<Long> skipped)
             throws IOException, InterruptedException {
         return Optional.of(new Plan(attempt, batch(), verdicts, skipped));
+    }
+
+    private static boolean hasMoved(Attempt last, Table now) {
+        return last.origin().table() != Hashes.of(now.placement().storage());
     }
 
     private boolean isMarked(Attempt last) {

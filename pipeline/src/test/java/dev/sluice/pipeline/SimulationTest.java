@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -69,6 +70,24 @@ class SimulationTest {
             Simulation.run(scenario);
             assertThat(scenario.tally.summary().unsure()).isZero();
             assertThat(scenario.tally.summary().unverifiedViews()).isEmpty();
+        }
+    }
+
+    @Test
+    void aResendThatWasStoredTwiceIsNotHiddenByReplacingTheTable() {
+        for (int overflow = 50; overflow < 70; overflow++) {
+            for (int replacement = overflow + 1; replacement < overflow + 25; replacement++) {
+                Map<Integer, List<Event>> events = Map.of(
+                        0,
+                        List.of(Event.VIEW_THROWS),
+                        overflow,
+                        List.of(Event.WINDOWS_OVERFLOW),
+                        replacement,
+                        List.of(Event.TABLE_REPLACED));
+                var scenario =
+                        new Scenario(0, Layout.MARKER_AND_VIEW, null, step -> events.getOrDefault(step, List.of()));
+                assertThatCode(() -> Simulation.run(scenario)).as("%s", events).doesNotThrowAnyException();
+            }
         }
     }
 
