@@ -55,7 +55,7 @@ final class ObjectDecoder {
     private final TextIndex seen = new TextIndex();
     private final List<Field> fields = new ArrayList<>();
     private final BitSet exactlyNamed = new BitSet();
-    private final Map<List<String>, ValueDecoder[]> layouts = new IdentityHashMap<>();
+    private final IdentityHashMap<List<String>, ValueDecoder[]> layouts = new IdentityHashMap<>();
     private @Nullable Field first;
     private @Nullable List<String> lastKeys;
     private ValueDecoder[] lastLayout = {};
