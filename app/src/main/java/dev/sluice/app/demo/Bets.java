@@ -57,7 +57,12 @@ public final class Bets {
 
     /** Creates {@code bets} and its daily rollup {@code daily_turnover}, safe to retry. */
     public static void createTables(Queries db) {
-        db.execute("CREATE TABLE bets (" + COLUMNS + ") ENGINE = MergeTree " + LAYOUT);
+createTables(db, LAYOUT);
+}
+
+/** The same, with other keys for {@code bets}. */
+public static void createTables(Queries db, String layout) {
+        db.execute("CREATE TABLE bets (" + COLUMNS + ") ENGINE = MergeTree " + layout);
         db.execute("""
                 CREATE TABLE daily_turnover (day Date, game LowCardinality(String), bets UInt64, turnover Decimal(38, 2))
                 ENGINE = SummingMergeTree PARTITION BY toYYYYMM(day) ORDER BY (day, game)""");

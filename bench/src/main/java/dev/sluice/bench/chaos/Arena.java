@@ -19,7 +19,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** A real ClickHouse with bets, a rollup and small windows; the faults that it can suffer; and the audit at the end. */
 final class Arena implements AutoCloseable {
-    private static final int WINDOW = 40;
+    private static final int WINDOW = 90;
     private static final String INSERT = "INSERT INTO `default`.`bets`";
 
     // Outside the months that an unverified batch touched, the rollup must equal its source.
@@ -39,8 +39,8 @@ final class Arena implements AutoCloseable {
     }
 
     final Random random;
-    /** They are minutes apart, so that an insert can span months, and a kill can fall between its parts. */
-    final Bets bets = new Bets(Duration.ofMinutes(2));
+    /** They are minutes apart, so that there are many months to audit. */
+    final Bets bets = new Bets(Duration.ofMinutes(5));
 
     private final Scratch scratch = Scratch.create();
     private final Engine engine = Engine.start(scratch.dir().resolve("engine"));
@@ -49,7 +49,8 @@ final class Arena implements AutoCloseable {
     Arena(long seed) throws IOException {
         System.out.println("The seed is " + seed);
         random = new Random(seed);
-        Bets.createTables(db);
+        // Each insert makes several parts, so that a kill can fall between them.
+Bets.createTables(db, "PARTITION BY (toYYYYMM(created_at), player_id % 3) ORDER BY (player_id, created_at)");
         for (String table : List.of("bets", "daily_turnover"))
             db.execute("ALTER TABLE " + table + " MODIFY SETTING non_replicated_deduplication_window = " + WINDOW);
     }
