@@ -42,7 +42,7 @@ final class ClientProperties {
             "value.deserializer", "Sluice reads the bytes itself");
 
     private static final Map<String, String> DEFAULTS = Map.of(
-            "max.poll.records", "2000",
+            "max.poll.records", "1000",
             // The responses of all brokers may be in memory together.
             "fetch.max.bytes", Integer.toString(8 << 20),
             // The system's own buffer grows as far as a connection needs.

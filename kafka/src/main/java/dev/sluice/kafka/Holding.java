@@ -59,9 +59,9 @@ final class Holding {
                     member.health().checkFlowing();
                     return null;
                 }
-                case Fetched.Records records -> {
-                    cursor = requireNonNull(cursors.get(records.partition()));
-                    cursor.load(records);
+                case Chunk chunk -> {
+                    cursor = requireNonNull(cursors.get(chunk.partition));
+                    cursor.load(chunk);
                 }
                 case Fetched.OutOfRange missing -> {
                     // A pause first, so that the pipeline stores what it has read. The broker may no longer have that

@@ -175,7 +175,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         try {
             Duration wait =
                     committer.isWaiting() || (!wanted && !tenure.partitions.isEmpty()) ? POLL_FOR_A_COMMIT : POLL;
-            Fetched.Records.of(consumer.poll(wait)).forEach(polledFor::add);
+            Chunk.of(consumer.poll(wait)).forEach(polledFor::add);
             polledAt = tenure.partitions.isEmpty() ? polledAt : System.nanoTime();
         } catch (WakeupException forATask) {
             // The next step runs it.

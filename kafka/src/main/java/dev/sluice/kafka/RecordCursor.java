@@ -1,60 +1,52 @@
 package dev.sluice.kafka;
 
-import static java.util.Objects.requireNonNull;
+import org.apache.kafka.common.header.Header;
 
 import dev.sluice.pipeline.source.Envelope;
 import dev.sluice.pipeline.source.Message;
-import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** Shows the records of one partition's fetch as messages, one at a time and in place. */
+/** Shows the records of one partition's chunks as messages, one at a time and in place. */
 final class RecordCursor implements Message, Envelope {
-    private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
-
-    private final TopicPartition partition;
     private final String name;
-    private List<ConsumerRecord<ByteBuffer, ByteBuffer>> records = List.of();
+    private Chunk chunk;
     private int index;
-    private long end;
     private long offset;
-    private @Nullable ConsumerRecord<ByteBuffer, ByteBuffer> record;
-    private ByteBuffer value = NOTHING;
+    private int start;
+    private int length;
     private Kind kind = Kind.FILLER;
 
     RecordCursor(TopicPartition partition, long from) {
-        this.partition = partition;
         name = Partitions.name(partition);
+        chunk = Chunk.empty(partition, from);
         offset = from - 1;
     }
 
-    void load(Fetched.Records fetched) {
-        records = fetched.records();
-        index = 0;
-        end = fetched.next();
+    void load(Chunk fetched) {
+        chunk = fetched;
+        index = -1;
+        start = 0;
+        length = 0;
     }
 
     /** Moves to the next record or, after the last, to a filler that stands for the offsets without one. */
     boolean advance() {
-        if (index < records.size()) {
-            record = records.get(index++);
-            offset = record.offset();
-            ByteBuffer bytes = record.value();
-            kind = bytes == null ? Kind.TOMBSTONE : Kind.DATA;
-            value = bytes == null ? NOTHING : bytes;
+        if (index + 1 < chunk.offsets.length) {
+            index++;
+            offset = chunk.offsets[index];
+            start += length + Math.max(0, chunk.keyLengths[index]);
+            length = Math.max(0, chunk.valueLengths[index]);
+            kind = chunk.valueLengths[index] == Chunk.ABSENT ? Kind.TOMBSTONE : Kind.DATA;
             return true;
         }
-        records = List.of();
-        record = null;
-        value = NOTHING;
+        // A quiet partition must not keep its last records in memory.
+        load(Chunk.empty(chunk.partition, chunk.next));
         kind = Kind.FILLER;
-        if (offset >= end - 1) return false;
-        offset = end - 1;
+        if (offset >= chunk.next - 1) return false;
+        offset = chunk.next - 1;
         return true;
     }
 
@@ -69,19 +61,18 @@ final class RecordCursor implements Message, Envelope {
     }
 
     @Override
-    @SuppressWarnings("ByteBufferBackingArray") // start() adds the offset.
     public byte[] array() {
-        return value.array();
+        return chunk.bytes;
     }
 
     @Override
     public int start() {
-        return value.arrayOffset() + value.position();
+        return start;
     }
 
     @Override
     public int length() {
-        return value.remaining();
+        return length;
     }
 
     @Override
@@ -96,28 +87,27 @@ final class RecordCursor implements Message, Envelope {
 
     @Override
     public String topic() {
-        return partition.topic();
+        return chunk.partition.topic();
     }
 
     @Override
     public int partitionNumber() {
-        return partition.partition();
+        return chunk.partition.partition();
     }
 
     @Override
     public long timestamp() {
-        return requireNonNull(record).timestamp();
+        return chunk.timestamps[index];
     }
 
     @Override
     public byte @Nullable [] key() {
-        return Utils.toNullableArray(requireNonNull(record).key());
+        int size = chunk.keyLengths[index];
+        return size == Chunk.ABSENT ? null : Arrays.copyOfRange(chunk.bytes, start - size, start);
     }
 
     @Override
     public List<Header> headers() {
-        return Stream.of(requireNonNull(record).headers().toArray())
-                .map(header -> new Header(header.key(), header.value()))
-                .toList();
+        return chunk.headers.get(index);
     }
 }

@@ -50,7 +50,7 @@ final class Rereader implements AutoCloseable {
         var cursor = new RecordCursor(partition, range.from());
         for (long position = range.from(); position < range.to(); ) {
             try {
-                for (Fetched.Records fetched : Fetched.Records.of(from.poll(ClientProperties.PATIENCE))) {
+                for (Chunk fetched : Chunk.of(from.poll(ClientProperties.PATIENCE))) {
                     cursor.load(fetched);
                     while (cursor.advance() && cursor.offset() < range.to()) reader.accept(cursor);
                 }

@@ -82,7 +82,7 @@ final class Tenure {
     }
 
     void add(Fetched fetched) {
-        long bytes = fetched instanceof Fetched.Records records ? records.footprint() : 0;
+        long bytes = fetched instanceof Chunk chunk ? chunk.footprint() : 0;
         footprint.addAndGet(bytes);
         backlog.add(new Entry(fetched, bytes));
     }
