@@ -45,10 +45,9 @@ final class ScannerBenchmark {
         Pass json = decoding(Decoding.json(Map.of(), false), messages, rows);
         json.run();
         try (var registry = new MockRegistry()) {
-            int schema = registry.register("AVRO", AvroBets.SCHEMA);
+            var avroBets = new AvroBets(registry);
             List<Message> framed = new ArrayList<>();
-            for (int row = 0; row < MESSAGES; row++)
-                framed.add(Message.of("bets", row, MockRegistry.frame(schema, AvroBets.encode(rows.block(), row))));
+            for (int row = 0; row < MESSAGES; row++) framed.add(Message.of("bets", row, avroBets.get()));
             var avroRows = new Rows(Bets.table());
             Pass avro = decoding(SchemaRegistry.at(registry.url()).build().decoding(Map.of(), false), framed, avroRows);
 

@@ -7,9 +7,9 @@ import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
-import org.apache.kafka.common.header.Header;
 /**
  * A run of one partition's records, packed into arrays while they are still in the polling thread's cache. Kafka's many
  * small objects then die young, and the decoder reads memory in order.

@@ -1,12 +1,11 @@
 package dev.sluice.kafka;
 
-import org.apache.kafka.common.header.Header;
-
 import dev.sluice.pipeline.source.Envelope;
 import dev.sluice.pipeline.source.Message;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the records of one partition's chunks as messages, one at a time and in place. */

@@ -57,11 +57,11 @@ public final class Bets {
 
     /** Creates {@code bets} and its daily rollup {@code daily_turnover}, safe to retry. */
     public static void createTables(Queries db) {
-createTables(db, LAYOUT);
-}
+        createTables(db, LAYOUT);
+    }
 
-/** The same, with other keys for {@code bets}. */
-public static void createTables(Queries db, String layout) {
+    /** The same, with other keys for {@code bets}. */
+    public static void createTables(Queries db, String layout) {
         db.execute("CREATE TABLE bets (" + COLUMNS + ") ENGINE = MergeTree " + layout);
         db.execute("""
                 CREATE TABLE daily_turnover (day Date, game LowCardinality(String), bets UInt64, turnover Decimal(38, 2))

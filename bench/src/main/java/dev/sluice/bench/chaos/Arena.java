@@ -50,7 +50,7 @@ final class Arena implements AutoCloseable {
         System.out.println("The seed is " + seed);
         random = new Random(seed);
         // Each insert makes several parts, so that a kill can fall between them.
-Bets.createTables(db, "PARTITION BY (toYYYYMM(created_at), player_id % 3) ORDER BY (player_id, created_at)");
+        Bets.createTables(db, "PARTITION BY (toYYYYMM(created_at), player_id % 3) ORDER BY (player_id, created_at)");
         for (String table : List.of("bets", "daily_turnover"))
             db.execute("ALTER TABLE " + table + " MODIFY SETTING non_replicated_deduplication_window = " + WINDOW);
     }

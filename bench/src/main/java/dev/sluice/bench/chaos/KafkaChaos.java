@@ -19,15 +19,6 @@ public final class KafkaChaos {
 
     // A stop can outlast both the session and the open insert.
     private static final int LONGEST_STOP_MILLIS = 6000;
-    private static final String PIPELINE = """
-            table: bets
-            batch: { wait: 200ms }
-            insert-timeout: 4s
-            kafka:
-              servers: 127.0.0.1:%d
-              topics: [bets]
-              properties: { session.timeout.ms: 2000, heartbeat.interval.ms: 200, reconnect.backoff.max.ms: 200 }
-            """;
 
     private enum Fault {
         KILL_WORKER,
@@ -76,6 +67,18 @@ public final class KafkaChaos {
         }
     }
 
+    private static String pipeline(int port) {
+        return """
+            table: bets
+            batch: { wait: 200ms }
+            insert-timeout: 4s
+            kafka:
+              servers: 127.0.0.1:%d
+              topics: [bets]
+              properties: { session.timeout.ms: 2000, heartbeat.interval.ms: 200, reconnect.backoff.max.ms: 200 }
+            """.formatted(port);
+    }
+
     private static Map<String, String> behind(FaultProxy proxy, int port) {
         return Map.of(
                 "listeners", "PROXIED://127.0.0.1:" + port,
@@ -98,7 +101,7 @@ public final class KafkaChaos {
 
     private void hire(Arena arena, FaultProxy toKafka) throws IOException {
         FaultProxy proxy = arena.proxy();
-        var worker = new Worker(arena.folder("worker" + hired++), arena.url(proxy), PIPELINE.formatted(toKafka.port()));
+        var worker = new Worker(arena.folder("worker" + hired++), arena.url(proxy), pipeline(toKafka.port()));
         members.add(new Member(worker, proxy));
     }
 

@@ -36,7 +36,8 @@ final class Stage implements AutoCloseable {
 
     private final Scratch scratch = Scratch.create();
     private final Broker broker = Broker.start(scratch.dir().resolve("broker"), Map.of());
-    final Engine engine = Engine.start(scratch.dir().resolve("engine"));
+    final Engine engine =
+            Engine.builder(scratch.dir().resolve("engine")).timeZone("UTC").start();
     final ClickHouse db = ClickHouse.connect(engine.url());
     private int groups;
 

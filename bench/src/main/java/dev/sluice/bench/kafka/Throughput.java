@@ -17,7 +17,7 @@ import java.util.List;
  * @param checksum of all rows that were stored
  */
 record Throughput(double rowsPerSecond, double serverCpu, double loaderCpu, long rows, BigInteger checksum) {
-    private static final Duration INTERVAL = Duration.ofMillis(50);
+    private static final Duration INTERVAL = Duration.ofMillis(100);
     private static final Duration LIMIT = Duration.ofMinutes(10);
 
     interface Loader {

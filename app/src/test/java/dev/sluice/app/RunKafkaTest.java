@@ -1,0 +1,54 @@
+package dev.sluice.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.broker.Broker;
+import dev.sluice.pipeline.registry.MockRegistry;
+import java.util.Map;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("slow")
+class RunKafkaTest extends CommandFixture {
+    @Test
+    void twoConsumersLoadAvroAndCsvAndKeepNothingOnDisk() throws Exception {
+        try (Broker broker =
+                        Broker.start(dir.resolve("broker"), Map.of("num.partitions", "4"), "-XX:TieredStopAtLevel=1");
+                var registry = new MockRegistry();
+                var producer = new KafkaProducer<>(
+                        Map.of("bootstrap.servers", broker.servers()),
+                        new StringSerializer(),
+                        new ByteArraySerializer())) {
+            int schema = registry.register(
+                    "AVRO", "{\"type\":\"record\",\"name\":\"r\",\"fields\":[{\"name\":\"id\",\"type\":\"int\"}]}");
+            for (int id = 1; id <= 40; id++) {
+                // Avro doubles a small number.
+                producer.send(new ProducerRecord<>(
+                                "avro", "key " + id, MockRegistry.frame(schema, new byte[] {(byte) (2 * id)})))
+                        .get();
+                producer.send(new ProducerRecord<>("csv", (40 + id + ",text").getBytes(UTF_8)))
+                        .get();
+            }
+            write("sluice.yaml", """
+                    pipelines:
+                      a:
+                        table: t
+                        kafka: { servers: "%1$s", topics: [avro], consumers: 2, properties: { heartbeat.interval.ms: 100 } }
+                        schema-registry: { url: "%2$s", timeout: 5s }
+                        columns: { note: { from: key } }
+                      b: { table: t, kafka: { servers: "%1$s", pattern: "c.v" }, format: CSV }
+                    """.formatted(broker.servers(), registry.url()));
+            sluice("run").await(() -> ids().size() >= 80).terminate().endsWith(0);
+        }
+        assertStoredOnce(80);
+        assertThat(db.query("SELECT note FROM t WHERE id IN (7, 47) ORDER BY id")
+                        .list(String.class))
+                .containsExactly("key 7", "text");
+        assertThat(dir.resolve("sluice-data")).doesNotExist();
+    }
+}
