@@ -3,6 +3,7 @@ package dev.sluice.bench.kafka;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.app.demo.Bets;
+import dev.sluice.bench.AvroBets;
 import dev.sluice.bench.Workload;
 import dev.sluice.pipeline.registry.MockRegistry;
 import java.io.IOException;
