@@ -74,7 +74,7 @@ final class Service {
             for (PipelineConfig pipeline : config.pipelines()) {
                 for (Finding finding :
                         Doctor.examine(pipeline.builder(server.db()).build().check()))
-                    LOG.warn("{}: {}; see sluice doctor", finding.table(), finding.problem());
+                    LOG.warn("{}: {}; see sluice doctor", finding.subject(), finding.problem());
             }
         } catch (ConnectionException e) {
             LOG.warn("{}; messages are queued until it answers", e.getMessage());

@@ -151,7 +151,8 @@ public record Cluster(String name) {
         return Reads.exact(db, SHARDS).param("cluster", expanded).list(Shard.class);
     }
 
-    String clause() {
+    /** {@code ON CLUSTER} and the name. */
+    public String clause() {
         return "ON CLUSTER " + Sql.string(name);
     }
 }

@@ -5,6 +5,7 @@ import dev.sluice.client.ServerException;
 import dev.sluice.client.proof.Reads;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -65,11 +66,16 @@ public final class Dialect {
 
     /** Whether any of these functions, named in lower case, can give another value for the same arguments. */
     boolean anyVaries(Queries db, Set<String> functions) {
+        return !varying(db, functions).isEmpty();
+    }
+
+    /** Those of them that can, and any that a user has defined. */
+    public List<String> varying(Queries db, Set<String> functions) {
         String varies = current
                 ? "NOT ifNull(deterministic, 0)"
                 : "(origin != 'System' OR match(lower(name), '" + VARYING_NAMES + "'))";
-        String sql = "SELECT count() FROM system.functions WHERE has({names:Array(String)}, lower(name))"
+        String sql = "SELECT lower(name) FROM system.functions WHERE has({names:Array(String)}, lower(name))"
                 + " AND NOT is_aggregate AND " + varies;
-        return Reads.exact(db, sql).param("names", functions).one(Long.class) > 0;
+        return Reads.exact(db, sql).param("names", functions).list(String.class);
     }
 }

@@ -46,6 +46,14 @@ public final class Doctor {
 
     /** The findings for the named tables or, if there are none, for those of the current database. */
     public List<Finding> examine(List<TableName> names) {
+        return tables(names).stream()
+                .flatMap(table -> findings(table).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The named tables or, if there are none, those of the current database that are written to directly. */
+    public List<Table> tables(List<TableName> names) {
         List<TableName> chosen = names.isEmpty() ? Reads.exact(db, USER_TABLES).list(TableName.class) : names;
         List<Table> tables = new ArrayList<>(
                 chosen.stream().map(name -> catalog.describe(db, name)).toList());
@@ -63,10 +71,12 @@ public final class Doctor {
                     .toList();
             tables.removeIf(table -> shards.contains(table.name()));
         }
-        return tables.stream()
-                .flatMap(table -> examine(table, changes.cluster().orElse(null)).stream())
-                .distinct()
-                .toList();
+        return tables;
+    }
+
+    /** The findings for one table and its views, with this doctor's statements. */
+    public List<Finding> findings(Table table) {
+        return examine(table, changes.cluster().orElse(null));
     }
 
     /** The findings for one table and its views. */
@@ -76,7 +86,7 @@ public final class Doctor {
 
     private static List<Finding> examine(Table table, @Nullable Cluster cluster) {
         String obstacle = table.placement().obstacle();
-        if (!obstacle.isEmpty()) return List.of(new Finding(table.name(), obstacle, List.of(), ""));
+        if (!obstacle.isEmpty()) return List.of(unsafe(table.name(), obstacle, List.of(), ""));
         List<Finding> findings = new ArrayList<>();
         if (table.canHaveMarker()) {
             checkShards(table, cluster, findings);
@@ -87,7 +97,7 @@ public final class Doctor {
         checkWindow(table, cluster, "a retry would store its rows again", findings);
         for (View view : table.allViews()) {
             if (view.target() == null) {
-                findings.add(new Finding(
+                findings.add(unsafe(
                         view.name(),
                         "this user cannot see the view or its target, so a retry cannot be proved safe for it",
                         List.of(),
@@ -123,9 +133,13 @@ public final class Doctor {
                                         requireNonNull(table.placement().sharding())
                                                 .cluster()
                                                 .name());
-                findings.add(new Finding(shard.name(), problem, List.of(), ""));
+                findings.add(unsafe(shard.name(), problem, List.of(), ""));
             }
         }
+    }
+
+    private static Finding unsafe(TableName table, String problem, List<String> fix, String sideEffects) {
+        return new Finding(Check.RETRY, Finding.Severity.UNSAFE, table.toString(), problem, fix, sideEffects);
     }
 
     private static String alter(Table table, @Nullable Cluster cluster) {
@@ -134,7 +148,7 @@ public final class Doctor {
 
     private static Finding missingMarker(Table table, @Nullable Cluster cluster) {
         if (table.columns().stream().anyMatch(column -> column.name().equals(Marker.COLUMN))) {
-            return new Finding(
+            return unsafe(
                     table.name(),
                     "its column " + Marker.COLUMN + " is not Sluice's marker; rename or drop it",
                     List.of(),
@@ -143,9 +157,9 @@ public final class Doctor {
         String alter = alter(table, cluster);
         String column = alter + " ADD COLUMN IF NOT EXISTS " + Marker.DEFINITION;
         if (table.isSharded())
-            return new Finding(
+            return unsafe(
                     table.name(), "it has no marker column, so it cannot show that of its shards", List.of(column), "");
-        return new Finding(
+        return unsafe(
                 table.name(),
                 "it has no marker column, so after a crash nothing shows which rows of a batch it holds",
                 List.of(
@@ -162,10 +176,10 @@ public final class Doctor {
         if (table.isLocalMergeTree()) {
             String fix = alter(table, cluster) + " MODIFY SETTING " + Table.WINDOW_SETTING + " = " + WINDOW;
             String sideEffects = "an insert without a token, from any writer, is dropped if it equals a recent one";
-            findings.add(new Finding(
+            findings.add(unsafe(
                     table.name(), "it has no deduplication window, so " + consequence, List.of(fix), sideEffects));
         } else {
-            findings.add(new Finding(
+            findings.add(unsafe(
                     table.name(),
                     "Sluice cannot prove a retry safe on the "
                             + (table.isSharded() ? table.shards().getFirst() : table).engine() + " engine",

@@ -12,9 +12,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the system tables say at one moment, on this server or on each shard of a cluster. Each query serves all shards. */
-final class SystemTables {
+public final class SystemTables {
     /** The number that stands for the connected server. Shards count from 1. */
-    static final int HERE = 0;
+    public static final int HERE = 0;
 
     // A database without UUIDs tells its tables apart by their folders.
     private static final String TABLE = """
@@ -37,7 +37,8 @@ final class SystemTables {
     /** Where the name after {@code CREATE MATERIALIZED VIEW db.name} can begin. */
     private static final int AFTER_VIEW_NAME = 6;
 
-    interface OfShard {
+    /** A row, and the shard that it is from. */
+    public interface OfShard {
         int shard();
     }
 
@@ -86,7 +87,7 @@ final class SystemTables {
     private final @Nullable Cluster cluster;
     private final Map<Question, List<? extends OfShard>> answers = new HashMap<>();
 
-    SystemTables(Queries db, @Nullable Cluster cluster) {
+    public SystemTables(Queries db, @Nullable Cluster cluster) {
         this.db = db;
         this.cluster = cluster;
     }
@@ -106,7 +107,8 @@ final class SystemTables {
                 .map(Replica::zookeeperPath);
     }
 
-    private <T extends OfShard> List<T> rows(String select, Class<T> type, int shard, TableName table) {
+    /** One shard's answer to what follows a SELECT, which has the parameters {@code database} and {@code table}. */
+    public <T extends OfShard> List<T> rows(String select, Class<T> type, int shard, TableName table) {
         List<? extends OfShard> rows = answers.computeIfAbsent(new Question(select, table), unasked -> {
             Query query = cluster == null
                     ? Reads.exact(db, "SELECT " + HERE + " AS shard, " + select)

@@ -6,7 +6,7 @@ import dev.sluice.client.sql.TableName;
 public final class UnknownTableException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    UnknownTableException(TableName name) {
+    public UnknownTableException(TableName name) {
         super("there is no table " + name + " that this user can see");
     }
 }

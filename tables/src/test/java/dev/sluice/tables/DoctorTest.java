@@ -131,7 +131,9 @@ class DoctorTest extends ServerFixture {
     @Test
     void leavesSluicesOwnTablesOut() {
         run("CREATE TABLE t (id UInt64)" + PLAIN, "CREATE TABLE sluice_dead_letters AS t");
-        assertThat(examine()).extracting(finding -> finding.table().table()).containsOnly("t");
+        assertThat(examine())
+                .extracting(Finding::subject)
+                .containsOnly(describe("t").name().toString());
     }
 
     private List<Finding> examine(String... tables) {

@@ -17,8 +17,6 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.util.List;
-import org.apache.zookeeper.server.ServerCnxnFactory;
-import org.apache.zookeeper.server.ZooKeeperServer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -35,16 +33,14 @@ class ReplicasTest {
     /** It holds a port and does not listen, as a replica that is down. */
     private static Socket down;
 
-    private static ServerCnxnFactory keeper;
+    private static Keeper keeper;
     private static Engine engine;
     private static ClickHouse db;
 
     @BeforeAll
     static void start(@TempDir Path dir) throws IOException, InterruptedException {
         InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
-        keeper = ServerCnxnFactory.createFactory(new InetSocketAddress(loopback, 0), 10);
-        keeper.startup(new ZooKeeperServer(
-                dir.resolve("keeper").toFile(), dir.resolve("keeper").toFile(), 2000));
+        keeper = new Keeper(dir.resolve("keeper"));
         int port;
         try (var free = new ServerSocket(0, 1, loopback)) {
             port = free.getLocalPort();
@@ -57,14 +53,13 @@ class ReplicasTest {
                 .port(port)
                 .user("peer", "peer", "GRANT ALL ON *.*")
                 .config("""
-                            <zookeeper><node><host>127.0.0.1</host><port>%d</port></node></zookeeper>
+                            %s
                             <macros><shard>s1</shard><server_uuid>r1</server_uuid></macros>
                             <remote_servers>
                               <alone><shard>%2$s</shard></alone>
                               <pair><shard><internal_replication>true</internal_replication>%2$s%3$s</shard></pair>
                               <twice><shard>%2$s%3$s</shard></twice>
-                            </remote_servers>""".formatted(
-                                keeper.getLocalPort(), replica.formatted(port), replica.formatted(down.getLocalPort())))
+                            </remote_servers>""".formatted(keeper.config(), replica.formatted(port), replica.formatted(down.getLocalPort())))
                 .start();
         db = ClickHouse.connect(engine.url());
         db.execute("CREATE TABLE bare" + COLUMNS
@@ -83,7 +78,7 @@ class ReplicasTest {
         down.close();
         db.close();
         engine.kill();
-        keeper.shutdown();
+        keeper.close();
     }
 
     @Test

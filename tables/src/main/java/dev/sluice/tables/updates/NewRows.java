@@ -13,13 +13,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** How a row's next version is made from its latest one. */
 final class NewRows {
-    private static final Predicate<TableColumn> DERIVED = column -> !column.isWritable();
-
     private final Table table;
     private final Versions versions;
     private final Set<TableColumn> keys;
@@ -41,7 +38,7 @@ final class NewRows {
                 .orElseThrow(
                         () -> new TableException("%s has no versions: its engine is %s, not ReplacingMergeTree(version)"
                                 .formatted(table.name(), stored.engine())))));
-        keys = table.inputsOf(stored.sortingKey() + ", " + table.partitionKey(), DERIVED);
+        keys = table.inputsOf(stored.sortingKey() + ", " + table.partitionKey(), NewRows::isDerived);
         if (keys.contains(versions.column()))
             throw new TableException("the keys of %s read its version, %s, so a new version would not replace the old"
                     .formatted(table.name(), versions.column().name()));
@@ -137,12 +134,16 @@ final class NewRows {
     /** Any other MATERIALIZED column is copied, so that one such as {@code now()} keeps its value. */
     private boolean isComputedAgain(TableColumn column) {
         if (column.isWritable() || changed.containsKey(column)) return false;
-        Set<TableColumn> inputs = table.inputsOf(column.expression(), DERIVED);
+        Set<TableColumn> inputs = table.inputsOf(column.expression(), NewRows::isDerived);
         if (inputs.stream().noneMatch(changed::containsKey)) return false;
         if (inputs.stream().anyMatch(input -> input.isWritable() && !input.isStored()))
             throw new TableException(
                     "the column " + column.name() + " cannot be computed again, because it reads an EPHEMERAL one");
         return true;
+    }
+
+    private static boolean isDerived(TableColumn column) {
+        return !column.isWritable();
     }
 
     private TableColumn changeable(String name) {
