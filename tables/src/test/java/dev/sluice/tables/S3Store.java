@@ -47,7 +47,7 @@ public final class S3Store implements AutoCloseable {
                 "-s3.port.iceberg=0"));
         for (String service : SERVICES) {
             for (String option : List.of(service + ".port", service + ".port.grpc")) {
-                ports.put(option, new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1")));
+                ports.put(option, new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
                 command.add("-" + option + "=" + ports.get(option).getLocalPort());
             }
         }

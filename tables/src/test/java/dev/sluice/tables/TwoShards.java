@@ -20,7 +20,7 @@ public final class TwoShards implements AutoCloseable {
     public TwoShards(Path dir) throws IOException {
         Engine other = engine(dir.resolve("2")).start();
         int port;
-        try (var free = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
         String cluster = "<remote_servers><two>" + SHARD.formatted(port) + SHARD.formatted(other.port())
