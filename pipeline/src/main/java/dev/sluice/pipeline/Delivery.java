@@ -13,6 +13,7 @@ import dev.sluice.pipeline.source.ReassignedException;
 import dev.sluice.pipeline.source.Source;
 import dev.sluice.tables.Table;
 import dev.sluice.tables.UnknownTableException;
+import dev.sluice.tables.View;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -118,6 +119,10 @@ final class Delivery {
             throws IOException, InterruptedException {
         try (Target target = targets.get()) {
             if (again) table = target.describe();
+            for (View view : table.allViews()) {
+                if (view.holdsInserts())
+                    throw new WaitException("the rollup behind " + view.name() + " is being checked or rebuilt");
+            }
             Plan plan = new Settlement(target, table, shipment, batches, guarantee, tally)
                     .decide()
                     .orElse(null);

@@ -68,6 +68,18 @@ public final class Catalog {
         return dialects.computeIfAbsent(version, unknown -> new Dialect(db, version));
     }
 
+    /** Whether the expression can give another value for the same row, as {@code now()} does. */
+    public boolean varies(Queries db, String expression) {
+        return varies(db, dialect(db, ServerIdentity.of(db).version()), expression);
+    }
+
+    private boolean varies(Queries db, Dialect dialect, String expression) {
+        Set<String> functions = Expressions.functions(expression);
+        // The marker reads a setting, and asking the server about functions is slow enough to show at start-up.
+        if (functions.isEmpty() || functions.contains("getsetting")) return !functions.isEmpty();
+        return varying.computeIfAbsent(functions, names -> dialect.anyVaries(db, names));
+    }
+
     /** Describes the tables of one server. */
     private final class Reader {
         private final Queries db;
@@ -120,12 +132,15 @@ public final class Catalog {
             Entry entry = system.entry(shard, name).orElse(null);
             TableName target = entry == null ? null : entry.target().orElse(null);
             if (entry == null || target == null || depth == MAX_VIEW_DEPTH) return new View(name, "", "", true, null);
+            Optional<Entry> stored = system.entry(shard, target);
+            RollupNote note = stored.flatMap(found -> RollupNote.parse(found.comment())).orElse(RollupNote.EMPTY);
             return new View(
                     name,
-                    entry.identity() + " " + entry.modified(),
+                    entry.identity() + " " + entry.modified() + note.one(RollupNote.REBUILD).orElse(""),
                     entry.asSelect(),
                     Expressions.readsOtherTables(entry.asSelect()) || varies(entry.asSelect()),
-                    table(target, depth + 1).orElse(null));
+                    stored.map(found -> table(target, found, depth + 1)).orElse(null),
+                    note.holdsInserts(db));
         }
 
         private List<TableColumn> columns(TableName name) {
@@ -141,10 +156,7 @@ public final class Catalog {
         }
 
         boolean varies(String expression) {
-            Set<String> functions = Expressions.functions(expression);
-            // The marker reads a setting, and asking the server about functions is slow enough to show at start-up.
-            if (functions.isEmpty() || functions.contains("getsetting")) return !functions.isEmpty();
-            return varying.computeIfAbsent(functions, names -> dialect.anyVaries(db, names));
+            return Catalog.this.varies(db, dialect, expression);
         }
     }
 }

@@ -18,7 +18,7 @@ public final class SystemTables {
 
     // A database without UUIDs tells its tables apart by their folders.
     private static final String TABLE = """
-            database, engine, engine_full, partition_key, sorting_key, as_select,
+            database, engine, engine_full, partition_key, sorting_key, as_select, comment,
                 if(engine = 'MaterializedView', create_table_query, '') AS view_definition,
                 if(notEmpty(uuid), concat('.inner_id.', toString(uuid)), concat('.inner.', name)) AS inner_table,
                 dependencies_database, dependencies_table, timezone() AS zone, version() AS version, %s AS server,
@@ -50,6 +50,7 @@ public final class SystemTables {
             String partitionKey,
             String sortingKey,
             String asSelect,
+            String comment,
             String viewDefinition,
             String innerTable,
             List<String> dependenciesDatabase,

@@ -6,13 +6,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * A materialized view that inserts pass through.
  *
- * @param revision changes whenever the view is altered or made again
+ * @param revision changes whenever the view is altered or made again, or its rollup is rebuilt
  * @param varies whether its query can give other rows for the same input
  * @param target the table that it writes to, or null if this user cannot see it
+ * @param holdsInserts whether its rollup is being checked or rebuilt, so that rows must not be sent now
  */
 public record View(
         TableName name,
         String revision,
         String query,
         boolean varies,
-        @Nullable Table target) {}
+        @Nullable Table target,
+        boolean holdsInserts) {
+
+    /** A view that lets inserts go on. */
+    public View(TableName name, String revision, String query, boolean varies, @Nullable Table target) {
+        this(name, revision, query, varies, target, false);
+    }
+}

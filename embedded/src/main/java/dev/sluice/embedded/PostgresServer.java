@@ -1,0 +1,101 @@
+package dev.sluice.embedded;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** An installed PostgreSQL on a loopback port, with its data in a temporary folder, for tests and benchmarks. */
+public final class PostgresServer implements AutoCloseable {
+    private static final Path DEBIAN = Path.of("/usr/lib/postgresql");
+    /** PostgreSQL does not run as root. Its package makes a user for it. */
+    private static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
+
+    private final Path programs;
+    private final Path dir = Files.createTempDirectory("sluice-postgres");
+    private final String password = UUID.randomUUID().toString();
+    private final Thread atExit = new Thread(this::stop);
+    private final int port;
+
+    /** Starts a new server with the programs in this folder. */
+    public PostgresServer(Path programs) throws IOException {
+        this.programs = programs;
+        try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        Files.writeString(dir.resolve("password"), password);
+        if (IS_ROOT) {
+            var owner = dir.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("postgres");
+            Files.setOwner(dir, owner);
+            Files.setOwner(dir.resolve("password"), owner);
+        }
+        run("initdb", "--username=sluice", "--pwfile=password", "--auth=scram-sha-256", "-EUTF8", "--no-locale", "--no-sync");
+        Runtime.getRuntime().addShutdownHook(atExit);
+        start();
+    }
+
+    /** Where Debian's packages put the programs, which they leave off the PATH. The newest comes first. */
+    public static Path[] folders() throws IOException {
+        if (!Files.isDirectory(DEBIAN)) return new Path[0];
+        try (Stream<Path> versions = Files.list(DEBIAN)) {
+            return versions.sorted(Comparator.reverseOrder())
+                    .map(version -> version.resolve("bin"))
+                    .toArray(Path[]::new);
+        }
+    }
+
+    /** The folder of the programs, for a JUnit test, which is skipped as {@link OtherServers} says if there is none. */
+    public static Path required() throws IOException {
+        return OtherServers.require("PostgreSQL", "initdb", folders()).getParent();
+    }
+
+    public String url() {
+        return "postgresql://sluice:" + password + "@127.0.0.1:" + port + "/postgres";
+    }
+
+    /** Ends all of the server's processes at once, with nothing flushed, and starts it again. */
+    public void crash() throws IOException {
+        run("pg_ctl", "stop", "--mode=immediate");
+        start();
+    }
+
+    private void start() throws IOException {
+        run("pg_ctl", "start", "--log=server.log", "-o", "-h 127.0.0.1 -k '' -p " + port);
+    }
+
+    private void run(String program, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>();
+        if (IS_ROOT) command.addAll(List.of("setpriv", "--reuid=postgres", "--regid=postgres", "--clear-groups"));
+        command.addAll(List.of(programs.resolve(program).toString(), "--pgdata=data"));
+        command.addAll(List.of(arguments));
+        Path log = dir.resolve("command.log");
+        Process process = new ProcessBuilder(command)
+                .directory(dir.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        if (process.onExit().join().exitValue() != 0)
+            throw new IOException(program + " failed: " + Files.readString(log));
+    }
+
+    private void stop() {
+        try {
+            run("pg_ctl", "stop", "--mode=immediate");
+            Disk.deleteTree(dir);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (Runtime.getRuntime().removeShutdownHook(atExit)) stop();
+    }
+}
