@@ -9,6 +9,8 @@ import dev.sluice.embedded.EngineException;
 import dev.sluice.pipeline.source.RefusedException;
 import dev.sluice.tables.TableException;
 import dev.sluice.tables.UnknownTableException;
+import dev.sluice.tables.rollup.RollupException;
+import dev.sluice.tables.sync.SyncException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -41,6 +43,8 @@ final class Failures {
                     UnknownTableException _,
                     TableException _,
                     EngineException _,
+                    RollupException _,
+                    SyncException _,
                     IOException _,
                     IllegalArgumentException _ -> print(message(failure));
             default -> failure.printStackTrace(System.err);

@@ -16,7 +16,9 @@ final class RunCommand implements Callable<Integer> {
     @Parameters(paramLabel = "CONFIG", arity = "0..1", description = "Default: sluice.yaml.")
     Path file = Path.of("sluice.yaml");
 
-    @Option(names = "--fix", description = "First make the tables safe to retry, as doctor --fix does.")
+    @Option(
+            names = "--fix",
+            description = "First make the tables safe to retry, as doctor --fix does. Also create missing rollups.")
     boolean fix;
 
     @Mixin
@@ -34,14 +36,16 @@ final class RunCommand implements Callable<Integer> {
                 Server server = serverOptions.open();
                 LocalQueue queue = state == null ? null : state.queue(config.queueBytes())) {
             server.keepAlive();
-            if (fix)
+            if (fix && !config.pipelines().isEmpty())
                 DoctorCommand.mend(
                         cluster.doctor(server.db()),
                         config.pipelines().stream().map(PipelineConfig::table).toList(),
                         System.err);
             var service = new Service(config, server, queue);
             Shutdown.onSignal(service::stop);
-            service.run();
+            try (var _ = new RollupKeepers(config.rollups(), server, cluster, fix)) {
+                service.run();
+            }
             return Status.DONE;
         }
     }

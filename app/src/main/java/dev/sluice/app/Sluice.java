@@ -32,6 +32,7 @@ public final class Sluice {
         COMMANDS.put("run", RunCommand::new);
         COMMANDS.put("doctor", DoctorCommand::new);
         COMMANDS.put("update", UpdateCommand::new);
+        COMMANDS.put("rollup", RollupCommand::new);
         COMMANDS.put("tiers", TiersCommand::new);
         COMMANDS.put("export", ExportCommand::new);
         COMMANDS.put("dead-letters", DeadLettersCommand::new);

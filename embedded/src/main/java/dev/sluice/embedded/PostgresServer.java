@@ -1,15 +1,19 @@
 package dev.sluice.embedded;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** An installed PostgreSQL on a loopback port, with its data in a temporary folder, for tests and benchmarks. */
@@ -18,11 +22,14 @@ public final class PostgresServer implements AutoCloseable {
     /** PostgreSQL does not run as root. Its package makes a user for it. */
     private static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
 
+    private static final int START_TRIES = 600;
+
     private final Path programs;
     private final Path dir = Files.createTempDirectory("sluice-postgres");
     private final String password = UUID.randomUUID().toString();
     private final Thread atExit = new Thread(this::stop);
     private final int port;
+    private Process server;
 
     /** Starts a new server with the programs in this folder. */
     public PostgresServer(Path programs) throws IOException {
@@ -36,9 +43,18 @@ public final class PostgresServer implements AutoCloseable {
             Files.setOwner(dir, owner);
             Files.setOwner(dir.resolve("password"), owner);
         }
-        run("initdb", "--username=sluice", "--pwfile=password", "--auth=scram-sha-256", "-EUTF8", "--no-locale", "--no-sync");
+        run(
+                "initdb",
+                "-D",
+                "data",
+                "--username=sluice",
+                "--pwfile=password",
+                "--auth=scram-sha-256",
+                "-EUTF8",
+                "--no-locale",
+                "--no-sync");
+        server = start();
         Runtime.getRuntime().addShutdownHook(atExit);
-        start();
     }
 
     /** Where Debian's packages put the programs, which they leave off the PATH. The newest comes first. */
@@ -60,34 +76,54 @@ public final class PostgresServer implements AutoCloseable {
         return "postgresql://sluice:" + password + "@127.0.0.1:" + port + "/postgres";
     }
 
-    /** Ends all of the server's processes at once, with nothing flushed, and starts it again. */
+    /** Sends SIGKILL to all of the server's processes, and starts it again. */
     public void crash() throws IOException {
-        run("pg_ctl", "stop", "--mode=immediate");
-        start();
+        List<ProcessHandle> workers = server.descendants().toList();
+        server.destroyForcibly().onExit().join();
+        workers.forEach(ProcessHandle::destroyForcibly);
+        server = start();
     }
 
-    private void start() throws IOException {
-        run("pg_ctl", "start", "--log=server.log", "-o", "-h 127.0.0.1 -k '' -p " + port);
+    private Process start() throws IOException {
+        Process started = null;
+        for (int i = 0; i < START_TRIES; i++) {
+            // It gives up while a killed worker still holds the shared memory.
+            if (started == null || !started.isAlive())
+                started = launch("postgres", "-D", "data", "-h", "127.0.0.1", "-k", "", "-p", "" + port);
+            if (succeeds(launch("pg_isready", "-h", "127.0.0.1", "-p", "" + port))) return started;
+            LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+        }
+        requireNonNull(started).destroy();
+        throw failure("postgres");
     }
 
     private void run(String program, String... arguments) throws IOException {
+        if (!succeeds(launch(program, arguments))) throw failure(program);
+    }
+
+    private Process launch(String program, String... arguments) throws IOException {
         List<String> command = new ArrayList<>();
         if (IS_ROOT) command.addAll(List.of("setpriv", "--reuid=postgres", "--regid=postgres", "--clear-groups"));
-        command.addAll(List.of(programs.resolve(program).toString(), "--pgdata=data"));
+        command.add(programs.resolve(program).toString());
         command.addAll(List.of(arguments));
-        Path log = dir.resolve("command.log");
-        Process process = new ProcessBuilder(command)
+        return new ProcessBuilder(command)
                 .directory(dir.toFile())
                 .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
+                .redirectOutput(dir.resolve(program + ".log").toFile())
                 .start();
-        if (process.onExit().join().exitValue() != 0)
-            throw new IOException(program + " failed: " + Files.readString(log));
+    }
+
+    private static boolean succeeds(Process process) {
+        return process.onExit().join().exitValue() == 0;
+    }
+
+    private IOException failure(String program) throws IOException {
+        return new IOException(program + " failed: " + Files.readString(dir.resolve(program + ".log")));
     }
 
     private void stop() {
         try {
-            run("pg_ctl", "stop", "--mode=immediate");
+            run("pg_ctl", "stop", "-D", "data", "--mode=immediate");
             Disk.deleteTree(dir);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -133,10 +133,12 @@ public final class Catalog {
             TableName target = entry == null ? null : entry.target().orElse(null);
             if (entry == null || target == null || depth == MAX_VIEW_DEPTH) return new View(name, "", "", true, null);
             Optional<Entry> stored = system.entry(shard, target);
-            RollupNote note = stored.flatMap(found -> RollupNote.parse(found.comment())).orElse(RollupNote.EMPTY);
+            RollupNote note =
+                    stored.flatMap(found -> RollupNote.parse(found.comment())).orElse(RollupNote.EMPTY);
             return new View(
                     name,
-                    entry.identity() + " " + entry.modified() + note.one(RollupNote.REBUILD).orElse(""),
+                    entry.identity() + " " + entry.modified()
+                            + note.one(RollupNote.REBUILD).orElse(""),
                     entry.asSelect(),
                     Expressions.readsOtherTables(entry.asSelect()) || varies(entry.asSelect()),
                     stored.map(found -> table(target, found, depth + 1)).orElse(null),

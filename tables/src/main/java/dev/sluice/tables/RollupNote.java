@@ -62,7 +62,8 @@ public record RollupNote(List<String> lines) {
 
     /** A hold ends with its holder's connection, whatever the comment still says. */
     boolean holdsInserts(Queries db) {
-        return one(HOLD).filter(id -> one(CLUSTER)
+        return one(HOLD)
+                .filter(id -> one(CLUSTER)
                         .map(name -> new Cluster(name).isRunning(db, id))
                         .orElseGet(() -> new Evidence(db::query).isRunning(id)))
                 .isPresent();

@@ -18,7 +18,8 @@ public record Config(
         InetSocketAddress listen,
         @Nullable String token,
         long queueBytes,
-        List<PipelineConfig> pipelines) {
+        List<PipelineConfig> pipelines,
+        List<RollupConfig> rollups) {
     public static final long DEFAULT_QUEUE_BYTES = 10L << 30;
 
     private static final Pattern NAME = Pattern.compile("\\w[\\w.-]*");
@@ -37,10 +38,12 @@ public record Config(
     }
 
     private static Config read(Section root) {
-        root.allowing("clickhouse", "state", "gateway", "queue", "pipelines");
+        root.allowing("clickhouse", "state", "gateway", "queue", "pipelines", "rollups");
         Section gateway = root.section("gateway").allowing("listen", "token");
         Section pipelines = root.section("pipelines");
-        if (pipelines.keys().isEmpty()) throw new IllegalArgumentException("there are no pipelines");
+        List<RollupConfig> rollups = RollupConfig.readAll(root.section("rollups"));
+        if (pipelines.keys().isEmpty() && rollups.isEmpty())
+            throw new IllegalArgumentException("there are no pipelines");
         for (String name : pipelines.keys()) {
             if (!NAME.matcher(name).matches())
                 throw new IllegalArgumentException(
@@ -57,7 +60,8 @@ public record Config(
                         .orElse(DEFAULT_QUEUE_BYTES),
                 pipelines.keys().stream()
                         .map(name -> PipelineConfig.read(name, pipelines.section(name)))
-                        .toList());
+                        .toList(),
+                rollups);
     }
 
     private static void checkGroups(List<PipelineConfig> pipelines) {

@@ -86,7 +86,8 @@ class ConfigTest {
                         new InetSocketAddress(InetAddress.getLoopbackAddress(), 8124),
                         null,
                         10L << 30,
-                        List.of(pipeline)));
+                        List.of(pipeline),
+                        List.of()));
     }
 
     @ParameterizedTest

@@ -33,7 +33,9 @@ final class Aggregation {
         List<String> arguments = rollup.measures().stream()
                 .map(measure -> measure.argument().isEmpty() ? "1" : measure.argument())
                 .toList();
-        argumentTypes = describe("SELECT " + named(arguments, "_value") + " FROM " + source.name().sql()).stream()
+        argumentTypes = describe("SELECT " + named(arguments, "_value") + " FROM "
+                        + source.name().sql())
+                .stream()
                 .map(Typed::type)
                 .toList();
     }
@@ -66,9 +68,11 @@ final class Aggregation {
     private String states(String from, String condition) {
         List<String> columns = new ArrayList<>();
         for (int i = 0; i < rollup.keys().size(); i++)
-            columns.add("_key" + i + " AS " + Sql.identifier(rollup.keys().get(i).name()));
+            columns.add(
+                    "_key" + i + " AS " + Sql.identifier(rollup.keys().get(i).name()));
         for (int i = 0; i < rollup.measures().size(); i++)
-            columns.add(call(i, "State") + " AS " + Sql.identifier(rollup.measures().get(i).name()));
+            columns.add(call(i, "State") + " AS "
+                    + Sql.identifier(rollup.measures().get(i).name()));
         String parts = names("_part", partitionKey.size());
         columns.add((parts.isEmpty() ? "'all'" : "partitionId(" + parts + ")") + " AS " + StoredRollup.PARTITION);
         columns.add("countState() AS " + StoredRollup.ROWS);

@@ -40,14 +40,14 @@ final class Comparison {
     PartitionCheck of(String partition) {
         var beyondSlack = new StringBuilder();
         for (int i = 0; i < measures.size(); i++) {
-            if (!slack(i).isEmpty())
-                beyondSlack.append(" OR abs(sum(_side * _near%d)) > sum(_slack%1$d)".formatted(i));
+            if (!slack(i).isEmpty()) beyondSlack.append(" OR abs(sum(_side * _near%d)) > sum(_slack%1$d)".formatted(i));
         }
         String sql = SQL.formatted(MAX_FEEDS, beyondSlack, source(partition), states(partition), aggregation.keys());
         var query = stored.read(sql).setting("empty_result_for_aggregation_by_empty_set", 0);
         if (!suspects.isEmpty()) query.param("suspects", suspects);
         Totals totals = query.one(Totals.class);
-        Outcome outcome = totals.wrong == 0 ? Outcome.EQUAL : totals.surplus == 0 ? Outcome.DIFFERS : Outcome.HOLDS_MORE;
+        Outcome outcome =
+                totals.wrong == 0 ? Outcome.EQUAL : totals.surplus == 0 ? Outcome.DIFFERS : Outcome.HOLDS_MORE;
         return new PartitionCheck(partition, outcome, totals.source, totals.counted, totals.wrong);
     }
 

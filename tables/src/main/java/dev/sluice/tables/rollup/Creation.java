@@ -45,7 +45,9 @@ final class Creation {
     StoredRollup run() {
         String flag = "_sluice_fed_" + Upkeep.freshName();
         RollupNote note = rollup.toNote()
-                .with(RollupNote.CLUSTER, changes.cluster().stream().map(all -> all.name()).toList())
+                .with(
+                        RollupNote.CLUSTER,
+                        changes.cluster().stream().map(all -> all.name()).toList())
                 .with(StoredRollup.BACKFILLING, flag);
         createTable(note);
 
@@ -59,7 +61,9 @@ final class Creation {
         site.catchUp(rollup.source());
         for (Extent extent : site.extents(rollup.source())) {
             upkeep.lock();
-            site.insert(rollup.states(), aggregation.states(Aggregation.inPartition(extent.id()) + " AND " + flag + " = 0"));
+            site.insert(
+                    rollup.states(),
+                    aggregation.states(Aggregation.inPartition(extent.id()) + " AND " + flag + " = 0"));
         }
 
         step("ALTER TABLE " + changes.target(rollup.feed()) + " MODIFY QUERY " + aggregation.feed(""));
@@ -82,7 +86,9 @@ final class Creation {
                         columns,
                         Replicas.isEngine(source.engine()) ? "Replicated" : "",
                         StoredRollup.PARTITION,
-                        rollup.keys().stream().map(key -> Sql.identifier(key.name())).collect(joining(", ")),
+                        rollup.keys().stream()
+                                .map(key -> Sql.identifier(key.name()))
+                                .collect(joining(", ")),
                         settings.isEmpty() ? "" : " SETTINGS " + String.join(", ", settings),
                         Sql.string(note.comment())));
     }

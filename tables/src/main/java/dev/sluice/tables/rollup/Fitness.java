@@ -22,7 +22,8 @@ final class Fitness {
                             .formatted(source.name(), engine));
         }
         if (engine.equals("Distributed"))
-            throw new IllegalArgumentException(source.name() + " is Distributed: name its shards' table, with --cluster");
+            throw new IllegalArgumentException(
+                    source.name() + " is Distributed: name its shards' table, with --cluster");
         if (!engine.matches("(Replicated|Shared)?MergeTree")) {
             throw new IllegalArgumentException(
                     "%s is a %s, which does not keep the rows that were inserted; a rollup needs a MergeTree to be checked against"
@@ -44,11 +45,13 @@ final class Fitness {
     static void checkExpressions(Site site, Rollup rollup) {
         if (rollup.keys().isEmpty() || rollup.measures().isEmpty())
             throw new IllegalArgumentException("a rollup needs at least one key and one measure");
-        Stream.concat(rollup.keys().stream().map(Key::expression), rollup.measures().stream().map(Measure::argument))
+        Stream.concat(
+                        rollup.keys().stream().map(Key::expression),
+                        rollup.measures().stream().map(Measure::argument))
                 .filter(expression -> site.catalog().varies(site.db(), expression))
                 .forEach(expression -> {
-                    throw new IllegalArgumentException(
-                            expression + " can give another value for the same row; keep the value in a column of the source");
+                    throw new IllegalArgumentException(expression
+                            + " can give another value for the same row; keep the value in a column of the source");
                 });
     }
 

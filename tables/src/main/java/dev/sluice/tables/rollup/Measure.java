@@ -41,8 +41,9 @@ public final class Measure {
     }
 
     private static IllegalArgumentException unknown(String call) {
-        return new IllegalArgumentException(Sql.string(call) + " is not a measure: write count(), or sum, min, max, avg,"
-                + " uniq, uniqExact, quantile(0.95) or quantileExact(0.95) of one expression, as in sum(amount)");
+        return new IllegalArgumentException(
+                Sql.string(call) + " is not a measure: write count(), or sum, min, max, avg,"
+                        + " uniq, uniqExact, quantile(0.95) or quantileExact(0.95) of one expression, as in sum(amount)");
     }
 
     public String name() {

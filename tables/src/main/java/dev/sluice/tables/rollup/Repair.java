@@ -96,7 +96,8 @@ final class Repair {
     private boolean isRightSince(List<List<Long>> before) {
         if (site.changes().isDryRun()) return true;
         settle();
-        return sourceBlocks().equals(before.getFirst()) || comparison.of(partition).isRight();
+        return sourceBlocks().equals(before.getFirst())
+                || comparison.of(partition).isRight();
     }
 
     /** The blocks at a moment since which every insert that had written one has ended. */
@@ -132,6 +133,7 @@ final class Repair {
         Stream<String> others = note.all(StoredRollup.DOUBT).stream().filter(id -> !id.equals(partition));
         return note.with(
                 StoredRollup.DOUBT,
-                Stream.concat(others, inDoubt ? Stream.of(partition) : Stream.empty()).toList());
+                Stream.concat(others, inDoubt ? Stream.of(partition) : Stream.empty())
+                        .toList());
     }
 }

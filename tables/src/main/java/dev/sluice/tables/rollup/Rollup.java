@@ -83,7 +83,11 @@ public record Rollup(TableName name, TableName source, List<Key> keys, List<Meas
     RollupNote toNote() {
         return RollupNote.EMPTY
                 .with("source", source.toString())
-                .with("key", keys.stream().map(key -> key.name() + "=" + key.expression()).toList())
+                .with(
+                        "key",
+                        keys.stream()
+                                .map(key -> key.name() + "=" + key.expression())
+                                .toList())
                 .with("measure", measures.stream().map(Measure::toString).toList());
     }
 

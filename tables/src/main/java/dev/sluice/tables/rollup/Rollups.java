@@ -52,8 +52,12 @@ public final class Rollups {
         StoredRollup stored = complete(rollup.name()).orElse(null);
         if (stored == null) return false;
         if (!stored.declaration().equals(rollup)) {
-            throw new IllegalArgumentException("the rollup %s was created with other columns or another source (%s); drop it, or choose a new name"
-                    .formatted(rollup.name(), String.join("; ", stored.declaration().toNote().lines())));
+            throw new IllegalArgumentException(
+                    "the rollup %s was created with other columns or another source (%s); drop it, or choose a new name"
+                            .formatted(
+                                    rollup.name(),
+                                    String.join(
+                                            "; ", stored.declaration().toNote().lines())));
         }
         return true;
     }
@@ -128,7 +132,11 @@ public final class Rollups {
     /** Compares these partitions with the source, or all if none is named. Pipelines wait if their inserts get in the way. */
     public List<PartitionCheck> check(TableName name, Collection<String> partitions) {
         StoredRollup stored = open(name);
-        return examine(stored, partitions.isEmpty() ? partitions(stored) : known(stored, partitions), List.of(), found -> false);
+        return examine(
+                stored,
+                partitions.isEmpty() ? partitions(stored) : known(stored, partitions),
+                List.of(),
+                found -> false);
     }
 
     /** Computes these partitions anew from the source, even if it no longer has rows that the rollup has counted. */
@@ -219,8 +227,9 @@ public final class Rollups {
         Rollup rollup = stored.declaration();
         Table source = site.catalog().describe(site.db(), rollup.source());
         if (source.views().stream().noneMatch(view -> view.name().equals(rollup.feed()))) {
-            throw new RollupException("%s no longer reads %s, so new rows are not counted; drop the rollup and create it again"
-                    .formatted(rollup.feed(), rollup.source()));
+            throw new RollupException(
+                    "%s no longer reads %s, so new rows are not counted; drop the rollup and create it again"
+                            .formatted(rollup.feed(), rollup.source()));
         }
         return source;
     }
@@ -253,6 +262,7 @@ public final class Rollups {
     }
 
     private static RollupException missing(TableName name) {
-        return new RollupException("there is no rollup " + name + ", or its backfill was cut short; see sluice rollup create");
+        return new RollupException(
+                "there is no rollup " + name + ", or its backfill was cut short; see sluice rollup create");
     }
 }

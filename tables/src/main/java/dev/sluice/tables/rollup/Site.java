@@ -137,7 +137,14 @@ record Site(ClickHouse db, Changes changes, Catalog catalog) {
     /** Stores all rows of the query, whatever the profile says, and takes no place in the deduplication window. */
     void insert(TableName table, String select) {
         Map<String, Object> settings = new HashMap<>(Map.of(
-                "async_insert", 0, "insert_deduplicate", 0, "deduplicate_insert", "disable", "load_balancing", "in_order"));
+                "async_insert",
+                0,
+                "insert_deduplicate",
+                0,
+                "deduplicate_insert",
+                "disable",
+                "load_balancing",
+                "in_order"));
         if (!changes.isDryRun()) settings.putAll(Reads.WHOLE_AND_FRESH);
         changes.run(
                 "INSERT INTO " + table.sql() + " " + select,

@@ -70,7 +70,9 @@ public final class StoredRollup {
 
     /** The quoted keys, with commas between them. */
     public String keys() {
-        return declaration.keys().stream().map(key -> Sql.identifier(key.name())).collect(joining(", "));
+        return declaration.keys().stream()
+                .map(key -> Sql.identifier(key.name()))
+                .collect(joining(", "));
     }
 
     /** The query of the reading view, over the rows of the rollup's table that meet a condition, or all if it is empty. */

@@ -71,7 +71,8 @@ record Unverified(StoredRollup stored, TableName table, List<Report> reports) {
                             "ALTER TABLE %s DELETE WHERE view = %s AND (marker, toUnixTimestamp64Milli(at)) IN (%s)"
                                     .formatted(
                                             table.sql(),
-                                            Sql.string(stored.declaration().feed().toString()),
+                                            Sql.string(
+                                                    stored.declaration().feed().toString()),
                                             these),
                             Map.of("mutations_sync", 0, "alter_sync", 0));
         }

@@ -37,7 +37,8 @@ final class Upkeep implements AutoCloseable {
     private final Site site;
     private final Rollup rollup;
     private final String id;
-    private final ScheduledExecutorService heart = Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().factory());
+    private final ScheduledExecutorService heart =
+            Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().factory());
 
     private @Nullable Insert lock;
     private @Nullable Future<?> heartbeat;
@@ -71,7 +72,10 @@ final class Upkeep implements AutoCloseable {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (System.nanoTime() - deadline < 0) {
             try {
-                if (site.changes().cluster().filter(all -> all.isRunning(site.db(), id)).isEmpty()) {
+                if (site.changes()
+                        .cluster()
+                        .filter(all -> all.isRunning(site.db(), id))
+                        .isEmpty()) {
                     return site.db()
                             .query("INSERT INTO FUNCTION null('beat UInt8') FORMAT Native")
                             .id(id)
@@ -104,9 +108,8 @@ final class Upkeep implements AutoCloseable {
     /** Changes the rollup's note, if it has one. */
     void note(UnaryOperator<RollupNote> change) {
         lock();
-        RollupNote before = StoredRollup.find(site, rollup.name())
-                .map(StoredRollup::note)
-                .orElse(null);
+        RollupNote before =
+                StoredRollup.find(site, rollup.name()).map(StoredRollup::note).orElse(null);
         if (before == null) return;
         RollupNote after = change.apply(before);
         if (!after.equals(before) || site.changes().isDryRun()) write(after);
@@ -125,8 +128,7 @@ final class Upkeep implements AutoCloseable {
     }
 
     void drop(TableName table) {
-        site.changes()
-                .run("DROP TABLE IF EXISTS " + site.changes().target(table), Map.of("max_table_size_to_drop", 0));
+        site.changes().run("DROP TABLE IF EXISTS " + site.changes().target(table), Map.of("max_table_size_to_drop", 0));
     }
 
     /** Runs a statement, unless the lock was lost. */

@@ -22,8 +22,9 @@ record CopiedColumn(String name, String type, boolean nullable, String text) {
             bare = wrapped.group(1);
         String type = typeFor(bare);
         if (type.isEmpty()) {
-            throw new IllegalArgumentException("PostgreSQL has no type that holds the %s of %s exactly; declare it with toString"
-                    .formatted(bare, name));
+            throw new IllegalArgumentException(
+                    "PostgreSQL has no type that holds the %s of %s exactly; declare it with toString"
+                            .formatted(bare, name));
         }
         String column = Sql.identifier(name);
         String text = switch (type) {

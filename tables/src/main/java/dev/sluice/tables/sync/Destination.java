@@ -43,7 +43,8 @@ final class Destination {
         String schema = given.database().isEmpty()
                 ? pg.read("SELECT current_schema()").getFirst().getFirst()
                 : given.database();
-        if (schema.isEmpty()) throw new SyncException("PostgreSQL's search_path has no schema; write schema.table", null);
+        if (schema.isEmpty())
+            throw new SyncException("PostgreSQL's search_path has no schema; write schema.table", null);
         name = given.table();
         table = identifier(schema) + "." + identifier(name);
         progress = identifier(schema) + ".sluice_sync_progress";
@@ -100,7 +101,8 @@ final class Destination {
             if (type == null || !column.fits(type)) {
                 throw new SyncException(
                         "%s needs the column %s %s, and has %s"
-                                .formatted(table, identifier(column.name()), column.type(), type == null ? "none" : type),
+                                .formatted(
+                                        table, identifier(column.name()), column.type(), type == null ? "none" : type),
                         null);
             }
         }
@@ -142,7 +144,9 @@ final class Destination {
     }
 
     private static String definitions(RollupRows rows) {
-        return list(rows.columns(), column -> identifier(column.name()) + " " + column.type() + (column.nullable() ? "" : " NOT NULL"));
+        return list(
+                rows.columns(),
+                column -> identifier(column.name()) + " " + column.type() + (column.nullable() ? "" : " NOT NULL"));
     }
 
     private static String names(List<CopiedColumn> columns) {

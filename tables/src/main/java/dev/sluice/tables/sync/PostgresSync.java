@@ -81,7 +81,9 @@ public final class PostgresSync {
             destination.prepare(rows);
             if (!filled) synced = destination.fill(rows, rows.all());
             else if (!continues) synced = destination.merge(rows, rows.all(), rows.inPostgres(List.of(Span.ALL)));
-            else synced = destination.merge(rows, rows.of(news), rows.inPostgres(news.replaced().values()));
+            else
+                synced = destination.merge(
+                        rows, rows.of(news), rows.inPostgres(news.replaced().values()));
             progress = progress.following(news, before, rows.spans(progress.covered(news)), rollup.extents());
         }
         destination.save(new Destination.Note(name, tables(rollup, destination), progress.text()));

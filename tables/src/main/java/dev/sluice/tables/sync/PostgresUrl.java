@@ -12,8 +12,9 @@ import org.postgresql.ds.PGSimpleDataSource;
 public final class PostgresUrl {
     // The driver logs a port that is no number, and that may be a password whose @ was forgotten.
     private static final String HOST = "(?:[\\w.-]+|\\[[\\p{XDigit}:]+])(?::\\d{1,5})?";
-    private static final Pattern URL = Pattern.compile(
-            "(?:jdbc:)?postgres(?:ql)?://(?:([^:@/]*)(?::(.*))?@)?(%1$s(?:,%1$s)*)/([^@/?]+)(\\?[^@]*)?".formatted(HOST));
+    private static final Pattern URL =
+            Pattern.compile("(?:jdbc:)?postgres(?:ql)?://(?:([^:@/]*)(?::(.*))?@)?(%1$s(?:,%1$s)*)/([^@/?]+)(\\?[^@]*)?"
+                    .formatted(HOST));
     private static final int SILENCE_SECONDS = 3600;
 
     private PostgresUrl() {}

@@ -98,7 +98,13 @@ record Progress(Map<String, Seen> partitions) {
                 .entrySet().stream()
                         .map(entry -> {
                             Seen seen = entry.getValue();
-                            return LongStream.of(seen.firstBlock, seen.lastBlock, seen.mutation, seen.names, seen.span.low(), seen.span.high())
+                            return LongStream.of(
+                                            seen.firstBlock,
+                                            seen.lastBlock,
+                                            seen.mutation,
+                                            seen.names,
+                                            seen.span.low(),
+                                            seen.span.high())
                                     .mapToObj(Long::toString)
                                     .collect(joining(" ", entry.getKey() + " ", ""));
                         })
@@ -108,9 +114,11 @@ record Progress(Map<String, Seen> partitions) {
     static Progress parse(String text) {
         Map<String, Seen> partitions = new HashMap<>();
         text.lines().map(line -> line.split(" ", -1)).forEach(words -> {
-            long[] numbers = Arrays.stream(words).skip(1).mapToLong(Long::parseLong).toArray();
+            long[] numbers =
+                    Arrays.stream(words).skip(1).mapToLong(Long::parseLong).toArray();
             partitions.put(
-                    words[0], new Seen(numbers[0], numbers[1], numbers[2], numbers[3], new Span(numbers[4], numbers[5])));
+                    words[0],
+                    new Seen(numbers[0], numbers[1], numbers[2], numbers[3], new Span(numbers[4], numbers[5])));
         });
         return new Progress(partitions);
     }

@@ -73,7 +73,9 @@ final class RollupRows {
             conditions.add(within(
                     news.replaced().values(),
                     Sql.identifier(requireNonNull(time).name()),
-                    number -> isDate() ? "addDays(toDate32('1970-01-01'), " + number + ")" : "toDateTime(toUInt32(" + number + "))"));
+                    number -> isDate()
+                            ? "addDays(toDate32('1970-01-01'), " + number + ")"
+                            : "toDateTime(toUInt32(" + number + "))"));
         }
         return lines(String.join(" OR ", conditions));
     }
@@ -91,7 +93,8 @@ final class RollupRows {
     /** The span of the parts after the covered blocks, for each partition that has any. */
     Map<String, Span> spans(Map<String, Long> covered) {
         if (time == null) return Map.of();
-        String sql = "SELECT _partition_id AS _id, toInt64(min(%s)) AS _low, toInt64(max(%1$s)) AS _high FROM %s WHERE %s GROUP BY _id";
+        String sql =
+                "SELECT _partition_id AS _id, toInt64(min(%s)) AS _low, toInt64(max(%1$s)) AS _high FROM %s WHERE %s GROUP BY _id";
         return rollup
                 .read(sql.formatted(Sql.identifier(time.name()), rollup.states(), beyond(covered)))
                 .list(PartitionSpan.class)
@@ -101,7 +104,8 @@ final class RollupRows {
 
     private Query lines(String condition) {
         String line = columns.stream().map(CopiedColumn::text).collect(joining(", '\\t', "));
-        return rollup.read("SELECT CAST(concat(%s, '\\n'), 'String') AS _line FROM (%s)".formatted(line, rollup.select(condition)))
+        return rollup.read("SELECT CAST(concat(%s, '\\n'), 'String') AS _line FROM (%s)"
+                        .formatted(line, rollup.select(condition)))
                 .setting("optimize_aggregation_in_order", 1)
                 .setting("date_time_output_format", "simple")
                 .setting("bool_true_representation", "true")

@@ -105,11 +105,14 @@ class CreateTest extends RollupFixture {
             List<Future<?>> writers = IntStream.range(0, 3)
                     .<Future<?>>mapToObj(i -> threads.submit(() -> {
                         for (int n = 0; n < 1000 && !stop.get(); n++)
-                            db.execute("INSERT INTO bets SELECT '2026-01-05 12:00:00', number, 1 + sleep(0.05) FROM numbers(5)");
+                            db.execute(
+                                    "INSERT INTO bets SELECT '2026-01-05 12:00:00', number, 1 + sleep(0.05) FROM numbers(5)");
                     }))
                     .toList();
             try {
-                assertThat(rollups.create(DAILY)).extracting(PartitionCheck::outcome).isSubsetOf(Outcome.EQUAL, Outcome.BUSY);
+                assertThat(rollups.create(DAILY))
+                        .extracting(PartitionCheck::outcome)
+                        .isSubsetOf(Outcome.EQUAL, Outcome.BUSY);
             } finally {
                 stop.set(true);
             }
@@ -120,7 +123,17 @@ class CreateTest extends RollupFixture {
 
     @Tag("slow")
     @ParameterizedTest
-    @ValueSource(strings = {"CREATE TABLE", "ADD COLUMN", "MATERIALIZED VIEW `", "MODIFY COLUMN", "INSERT INTO `", "MODIFY QUERY", "DROP COLUMN", "MODIFY COMMENT"})
+    @ValueSource(
+            strings = {
+                "CREATE TABLE",
+                "ADD COLUMN",
+                "MATERIALIZED VIEW `",
+                "MODIFY COLUMN",
+                "INSERT INTO `",
+                "MODIFY QUERY",
+                "DROP COLUMN",
+                "MODIFY COMMENT"
+            })
     void aCreationThatIsCutShortShowsNothingAndCanBeRepeated(String statement, Engine engine, TestDatabase database) {
         bet("2026-01-05", 3);
         bet("2026-02-05", 3);
@@ -160,7 +173,8 @@ class CreateTest extends RollupFixture {
     void refusesWhatCouldNotStayRight(String engine, String key, String reason) {
         db.execute("CREATE TABLE t (k UInt8, s Int8) ENGINE = " + engine);
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> rollups.create(Rollup.of("r", "t").key("key", key).measure("n", "count()")))
+                .isThrownBy(
+                        () -> rollups.create(Rollup.of("r", "t").key("key", key).measure("n", "count()")))
                 .withMessageContaining(reason);
         assertThat(rows("SHOW TABLES")).containsExactly("bets", "t");
     }
@@ -168,7 +182,9 @@ class CreateTest extends RollupFixture {
     @Test
     void neverTakesOverATableOrAnotherDeclaration() {
         db.execute("CREATE TABLE daily_states (a UInt8) ENGINE = Memory");
-        assertThatIllegalArgumentException().isThrownBy(() -> rollups.create(DAILY)).withMessageContaining("no part of a rollup");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> rollups.create(DAILY))
+                .withMessageContaining("no part of a rollup");
         db.execute("DROP TABLE daily_states");
 
         bet("2026-01-05", 3);

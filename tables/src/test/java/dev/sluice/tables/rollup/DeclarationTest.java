@@ -10,15 +10,41 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class DeclarationTest {
     @ParameterizedTest
-    @ValueSource(strings = {"", "a, b", "a) FROM t --", "a AS b", "f(a", "'open", "a /* open", "a; DROP TABLE t", "(SELECT 1)", "'\n'"})
+    @ValueSource(
+            strings = {
+                "",
+                "a, b",
+                "a) FROM t --",
+                "a AS b",
+                "f(a",
+                "'open",
+                "a /* open",
+                "a; DROP TABLE t",
+                "(SELECT 1)",
+                "'\n'"
+            })
     void aKeyIsOneExpression(String text) {
-        assertThatIllegalArgumentException().isThrownBy(() -> new Key("k", text)).withMessageContaining("one expression");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> new Key("k", text))
+                .withMessageContaining("one expression");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"amount", "sum()", "sum(a, b)", "sum(a) + sum(b)", "any(a)", "quantile(a)", "quantile(1.5)(a)", "sum(0.5)(a)"})
+    @ValueSource(
+            strings = {
+                "amount",
+                "sum()",
+                "sum(a, b)",
+                "sum(a) + sum(b)",
+                "any(a)",
+                "quantile(a)",
+                "quantile(1.5)(a)",
+                "sum(0.5)(a)"
+            })
     void aMeasureIsOneKnownCall(String text) {
-        assertThatIllegalArgumentException().isThrownBy(() -> new Measure("m", text)).withMessageContaining("not a measure");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> new Measure("m", text))
+                .withMessageContaining("not a measure");
     }
 
     @Test
@@ -30,8 +56,13 @@ class DeclarationTest {
 
     @Test
     void aStoredDeclarationReadsTheSame() {
-        Rollup rollup = Rollup.of("r", "`a.b`.`c\td`").key("k: 1", "a = 'x=\\n'").key("two words").measure("m", "uniq((a, b))");
-        assertThat(Rollup.from(rollup.name(), RollupNote.parse(rollup.toNote().comment()).orElseThrow()))
+        Rollup rollup = Rollup.of("r", "`a.b`.`c\td`")
+                .key("k: 1", "a = 'x=\\n'")
+                .key("two words")
+                .measure("m", "uniq((a, b))");
+        assertThat(Rollup.from(
+                        rollup.name(),
+                        RollupNote.parse(rollup.toNote().comment()).orElseThrow()))
                 .isEqualTo(rollup);
     }
 

@@ -65,6 +65,8 @@ public abstract class RollupFixture {
     }
 
     protected void assertEqualsItsSource() {
-        assertThat(rows("SELECT * FROM daily ORDER BY ALL")).isEqualTo(rows(GROUP_BY)).isNotEmpty();
+        assertThat(rows("SELECT * FROM daily ORDER BY ALL"))
+                .isEqualTo(rows(GROUP_BY))
+                .isNotEmpty();
     }
 }

@@ -73,8 +73,9 @@ class PostgresSyncTest extends RollupFixture {
     void withNothingNewNoQueryTouchesTheRollup(TestDatabase database) throws SQLException {
         bet("2026-01-05", 100);
         bet("2026-01-06", 100);
-        String reads = "SELECT count() FROM system.query_log WHERE query_kind = 'Select' AND has(tables, '%s.daily_states')"
-                .formatted(database.name());
+        String reads =
+                "SELECT count() FROM system.query_log WHERE query_kind = 'Select' AND has(tables, '%s.daily_states')"
+                        .formatted(database.name());
         db.execute("SYSTEM FLUSH LOGS query_log");
         long atFirst = db.query(reads).one(Long.class);
         sync();
@@ -111,7 +112,10 @@ class PostgresSyncTest extends RollupFixture {
         var random = new Random(key.hashCode());
         for (int step = 0; step < 40; step++) {
             int month = 1 + random.nextInt(3);
-            bet("2026-0%d-%s".formatted(month, List.of("01", "02", "15", "28").get(random.nextInt(4))), 1 + random.nextInt(5));
+            bet(
+                    "2026-0%d-%s"
+                            .formatted(month, List.of("01", "02", "15", "28").get(random.nextInt(4))),
+                    1 + random.nextInt(5));
             switch (random.nextInt(10)) {
                 case 0 -> db.execute("OPTIMIZE TABLE other_states FINAL");
                 case 1 -> db.execute("ALTER TABLE other_states DROP PARTITION '20260" + month + "'");
@@ -156,17 +160,21 @@ class PostgresSyncTest extends RollupFixture {
                         '00000000-0000-0000-0000-000000000001', true, '::1')""");
             new PostgresSync(db, postgres).run(rollup.name(), table);
         }
-        assertThat(pg("SELECT \"the \"\"key\"\"?\", u, id, b, total, w, d, n IS NULL, f, at AT TIME ZONE 'UTC', ip FROM \"Odd Name\""))
-                .containsExactly("\\.\n\t\\N\r\"é😀 18446744073709551615 00000000-0000-0000-0000-000000000001 t 36893488147419103230"
-                        + " -57896044618658097711785492504343953926634992332820282019728792003956564819968"
-                        + " 2469135780246913578024691357802469135780.000000000000000000000000000002 t 0.30000000000000004"
-                        + " 2026-01-05 00:00:00.000001 ::1");
+        assertThat(
+                        pg(
+                                "SELECT \"the \"\"key\"\"?\", u, id, b, total, w, d, n IS NULL, f, at AT TIME ZONE 'UTC', ip FROM \"Odd Name\""))
+                .containsExactly(
+                        "\\.\n\t\\N\r\"é😀 18446744073709551615 00000000-0000-0000-0000-000000000001 t 36893488147419103230"
+                                + " -57896044618658097711785492504343953926634992332820282019728792003956564819968"
+                                + " 2469135780246913578024691357802469135780.000000000000000000000000000002 t 0.30000000000000004"
+                                + " 2026-01-05 00:00:00.000001 ::1");
     }
 
     @Test
     void refusesATableThatWouldRoundOrLoseRows() throws SQLException {
         bet("2026-01-05", 3);
-        pg("CREATE TABLE daily (day date, player bigint, bets int, amount numeric(10, 1), note text, PRIMARY KEY (player, day))");
+        pg(
+                "CREATE TABLE daily (day date, player bigint, bets int, amount numeric(10, 1), note text, PRIMARY KEY (player, day))");
         assertThatThrownBy(this::sync).hasMessageContaining("\"amount\" numeric(38,2), and has numeric(10,1)");
         pg("ALTER TABLE daily ALTER amount TYPE numeric");
         pg("INSERT INTO daily VALUES ('2020-01-01', 1, 1, 1)");
@@ -185,7 +193,10 @@ class PostgresSyncTest extends RollupFixture {
     void beginsAgainWhenEitherTableIsNew() throws SQLException {
         bet("2026-01-05", 3);
         sync();
-        for (String statement : List.of("DROP TABLE daily", "DELETE FROM daily", "TRUNCATE daily; INSERT INTO daily VALUES ('2020-01-01', 1, 1, 1)")) {
+        for (String statement : List.of(
+                "DROP TABLE daily",
+                "DELETE FROM daily",
+                "TRUNCATE daily; INSERT INTO daily VALUES ('2020-01-01', 1, 1, 1)")) {
             pg(statement);
             sync();
             assertCopied();
@@ -209,7 +220,8 @@ class PostgresSyncTest extends RollupFixture {
                 var slow = ClickHouse.connect(database.url(proxy))) {
             // The spans are read once the table is written.
             boolean copying = victim.endsWith("COPY");
-            proxy.injectAfter(copying ? "AS _line" : "AS _low", Fault.STALL, Direction.TO_CLIENT, copying ? 2_000_000 : 0);
+            proxy.injectAfter(
+                    copying ? "AS _line" : "AS _low", Fault.STALL, Direction.TO_CLIENT, copying ? 2_000_000 : 0);
             var killed = CompletableFuture.supplyAsync(() -> new PostgresSync(slow, postgres).run(NAME, NAME));
             String underWay = copying
                     ? "SELECT 1 FROM pg_stat_progress_copy WHERE tuples_processed > 0"
@@ -221,7 +233,8 @@ class PostgresSyncTest extends RollupFixture {
             if (postgresDies) server.crash();
             else proxy.cutAll();
             proxy.resume();
-            assertThatThrownBy(killed::get).hasCauseInstanceOf(postgresDies ? SyncException.class : ClickHouseException.class);
+            assertThatThrownBy(killed::get)
+                    .hasCauseInstanceOf(postgresDies ? SyncException.class : ClickHouseException.class);
         }
         assertThat(pg(COPY)).isEqualTo(before);
         assertThat(sync()).isEqualTo(new Synced(200_000, 200_000, 0));
@@ -252,7 +265,8 @@ class PostgresSyncTest extends RollupFixture {
         List<String> statements = new ArrayList<>();
         new PostgresSync(db, postgres).dryRun(NAME, NAME, statements::add);
         assertThat(statements).anyMatch(sql -> sql.startsWith("COPY \"public\".\"daily\""));
-        assertThat(pg("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")).isEmpty();
+        assertThat(pg("SELECT tablename FROM pg_tables WHERE schemaname = 'public'"))
+                .isEmpty();
     }
 
     private Synced sync() {
@@ -260,14 +274,18 @@ class PostgresSyncTest extends RollupFixture {
     }
 
     private void assertCopied() throws SQLException {
-        assertThat(pg(COPY).equals(rows(GROUP_BY))).as("PostgreSQL equals a GROUP BY of the bets").isTrue();
+        assertThat(pg(COPY).equals(rows(GROUP_BY)))
+                .as("PostgreSQL equals a GROUP BY of the bets")
+                .isTrue();
     }
 
     private static List<String> pg(String sql) throws SQLException {
         try (Connection connection = postgres.getConnection()) {
             var transaction = new Transaction(connection, null);
             if (sql.startsWith("SELECT"))
-                return transaction.read(sql).stream().map(row -> String.join(" ", row)).toList();
+                return transaction.read(sql).stream()
+                        .map(row -> String.join(" ", row))
+                        .toList();
             transaction.run(sql);
             transaction.commit();
             return List.of();

@@ -11,7 +11,8 @@ import org.postgresql.ds.PGSimpleDataSource;
 class PostgresUrlTest {
     @Test
     void readsTheLoginAndTheOptions() {
-        var source = (PGSimpleDataSource) PostgresUrl.dataSource("postgres://app:a+b@c/%25@localhost:6432/players?sslmode=require");
+        var source = (PGSimpleDataSource)
+                PostgresUrl.dataSource("postgres://app:a+b@c/%25@localhost:6432/players?sslmode=require");
         assertThat(source.getUser()).isEqualTo("app");
         assertThat(source.getPassword()).isEqualTo("a+b@c/%");
         assertThat(source.getPortNumbers()).containsExactly(6432);
@@ -20,8 +21,18 @@ class PostgresUrlTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "mysql://a:secret@localhost/d", "postgresql://a:secret@localhost", "postgresql://a:secret%@localhost/d", "postgresql://a:secret/d"})
+    @ValueSource(
+            strings = {
+                "",
+                "mysql://a:secret@localhost/d",
+                "postgresql://a:secret@localhost",
+                "postgresql://a:secret%@localhost/d",
+                "postgresql://a:secret/d"
+            })
     void anErrorLeavesThePasswordOut(String url) {
-        assertThatIllegalArgumentException().isThrownBy(() -> PostgresUrl.dataSource(url)).withMessageNotContaining("secret").withNoCause();
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> PostgresUrl.dataSource(url))
+                .withMessageNotContaining("secret")
+                .withNoCause();
     }
 }
