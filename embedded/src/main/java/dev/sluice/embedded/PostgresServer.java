@@ -79,7 +79,7 @@ public final class PostgresServer implements AutoCloseable {
     /** Sends SIGKILL to all of the server's processes, and starts it again. */
     public void crash() throws IOException {
         List<ProcessHandle> workers = server.descendants().toList();
-        server.destroyForcibly().onExit().join();
+        exitStatus(server.destroyForcibly());
         workers.forEach(ProcessHandle::destroyForcibly);
         server = start();
     }
@@ -90,7 +90,7 @@ public final class PostgresServer implements AutoCloseable {
             // It gives up while a killed worker still holds the shared memory.
             if (started == null || !started.isAlive())
                 started = launch("postgres", "-D", "data", "-h", "127.0.0.1", "-k", "", "-p", "" + port);
-            if (succeeds(launch("pg_isready", "-h", "127.0.0.1", "-p", "" + port))) return started;
+            if (exitStatus(launch("pg_isready", "-h", "127.0.0.1", "-p", "" + port)) == 0) return started;
             LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
         }
         requireNonNull(started).destroy();
@@ -98,7 +98,7 @@ public final class PostgresServer implements AutoCloseable {
     }
 
     private void run(String program, String... arguments) throws IOException {
-        if (!succeeds(launch(program, arguments))) throw failure(program);
+        if (exitStatus(launch(program, arguments)) != 0) throw failure(program);
     }
 
     private Process launch(String program, String... arguments) throws IOException {
@@ -113,8 +113,13 @@ public final class PostgresServer implements AutoCloseable {
                 .start();
     }
 
-    private static boolean succeeds(Process process) {
-        return process.onExit().join().exitValue() == 0;
+    private static int exitStatus(Process process) throws IOException {
+        try {
+            return process.waitFor();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException("interrupted while waiting for PostgreSQL", e);
+        }
     }
 
     private IOException failure(String program) throws IOException {
