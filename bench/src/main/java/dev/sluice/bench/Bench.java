@@ -30,6 +30,7 @@ public final class Bench {
         BENCHMARKS.put("kafka:bets", KafkaBenchmark::bets);
         BENCHMARKS.put("kafka:shapes", KafkaBenchmark::otherShapes);
         BENCHMARKS.put("kafka:latency", KafkaBenchmark::latency);
+        BENCHMARKS.put("sync", SyncBenchmark::run);
         BENCHMARKS.put("chaos", () -> all("chaos"));
         BENCHMARKS.put("chaos:queue", () -> new QueueChaos(SEED, FAULTS).run().passed());
         BENCHMARKS.put("chaos:kafka", () -> new KafkaChaos(SEED, FAULTS).run().passed());
