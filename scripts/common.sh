@@ -1,26 +1,9 @@
 # Shared by ./sluice, ./check and bench/run, which set $root first.
 
-fail() {
-  echo "sluice: $*" >&2
-  exit 1
-}
+. "$root/scripts/launch.sh"
 
-is_jdk_25() {
-  [ -x "$1/bin/javac" ] && grep -Eqs '^JAVA_VERSION="(2[5-9]|[3-9][0-9])' "$1/release"
-}
-
-# Sets JAVA_HOME. The java on the PATH is often an older one.
 find_jdk() {
-  local on_path="" home
-  if command -v java >/dev/null; then on_path=$(dirname "$(dirname "$(readlink -f "$(command -v java)")")"); fi
-  for home in "${SLUICE_JAVA_HOME:-}" "${JAVA_HOME:-}" "$on_path" /usr/lib/jvm/* /opt/java/* /opt/*jdk* \
-    "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/* /Library/Java/JavaVirtualMachines/*/Contents/Home; do
-    if is_jdk_25 "$home"; then
-      export JAVA_HOME=$home
-      return
-    fi
-  done
-  fail "JDK 25 or later is needed, and none was found; install one, or set JAVA_HOME to it"
+  find_java javac
 }
 
 maven() {
