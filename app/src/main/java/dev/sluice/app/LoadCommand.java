@@ -45,6 +45,11 @@ final class LoadCommand implements Callable<Integer> {
     @Option(names = "--fix", description = "First make the table safe to retry, as doctor --fix does.")
     boolean fix;
 
+    @Option(
+            names = "--create",
+            description = "If there is no such table, make one with the columns that ClickHouse infers from the file.")
+    boolean create;
+
     @Mixin
     ClusterOption cluster = new ClusterOption();
 
@@ -64,9 +69,15 @@ final class LoadCommand implements Callable<Integer> {
         PipelineConfig config = options.config(standardInput ? BatchLimits.DEFAULT.maxWait() : Duration.ofHours(1));
         Duration patience = options.patience();
         if (!standardInput && Files.notExists(Path.of(file))) throw new NoSuchFileException(file);
+        if (create
+                && (standardInput
+                        || !cluster.name.isEmpty()
+                        || !config.columns().isEmpty()))
+            throw new IllegalArgumentException("--create needs a file, and no --cluster, --column, --format or --unit");
         try (StateFolder state = StateFolder.open(serverOptions.state());
                 Server server = serverOptions.open()) {
             server.keepAlive();
+            if (create) InferredTable.createIfMissing(server.db(), config.table(), Path.of(file));
             if (fix) DoctorCommand.mend(cluster.doctor(server.db()), List.of(config.table()), System.err);
             Pipeline pipeline =
                     config.builder(server.db()).giveUpAfter(patience).build();

@@ -21,6 +21,11 @@ final class RunCommand implements Callable<Integer> {
             description = "First make the tables safe to retry, as doctor --fix does. Also create missing rollups.")
     boolean fix;
 
+    @Option(
+            names = "--check",
+            description = "Only check the configuration, connections, grants and tables. No message is read.")
+    boolean check;
+
     @Mixin
     ClusterOption cluster = new ClusterOption();
 
@@ -29,9 +34,11 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
+        if (check && fix) throw new IllegalArgumentException("--check alters no table, so it does not go with --fix");
         Logs.forAService();
         Config config = Config.read(file, System.getenv());
         serverOptions.defaultTo(config.url(), config.state());
+        if (check) return new Preflight(config, serverOptions).run();
         try (StateFolder state = config.needsQueue() ? StateFolder.open(serverOptions.state()) : null;
                 Server server = serverOptions.open();
                 LocalQueue queue = state == null ? null : state.queue(config.queueBytes())) {

@@ -26,6 +26,7 @@ public final class Sluice {
 
     static {
         COMMANDS.put("demo", DemoCommand::new);
+        COMMANDS.put("init", InitCommand::new);
         COMMANDS.put("engine", EngineCommand::new);
         COMMANDS.put("query", QueryCommand::new);
         COMMANDS.put("load", LoadCommand::new);
@@ -36,6 +37,7 @@ public final class Sluice {
         COMMANDS.put("tiers", TiersCommand::new);
         COMMANDS.put("export", ExportCommand::new);
         COMMANDS.put("dead-letters", DeadLettersCommand::new);
+        COMMANDS.put("completion", CompletionCommand::new);
     }
 
     @Option(
@@ -62,7 +64,7 @@ public final class Sluice {
         COMMANDS.forEach((name, command) -> {
             if (!named || name.equals(args[0])) commandLine.addSubcommand(name, command.get());
         });
-        return commandLine
+        return Examples.addTo(commandLine)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((failure, _) -> wrongUsage(failure))

@@ -15,7 +15,7 @@ class MistakesTest extends CommandFixture {
             query 1 --ulr=clickhouse://me:hunter2_hunter2@SERVER            | 2 | Unknown option
             load in --table t --url clickhouse://default:hunter2@SERVER     | 1 | refused the login
             load in --table nope                                            | 1 | there is no table
-            run typo.yaml                                                   | 2 | typo.yaml: unknown key pipeline;
+            run typo.yaml                                                   | 2 | typo.yaml: line 2: unknown key pipeline; did you mean pipelines?
             """)
     void getsOneLine(String command, int status, String cause, Engine engine) throws Exception {
         write("in", lines(1, 1));

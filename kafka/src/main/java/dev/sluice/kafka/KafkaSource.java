@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -57,6 +58,20 @@ public final class KafkaSource implements Source, AutoCloseable {
      */
     public static KafkaSource open(KafkaOptions options, ClickHouse db, String table) {
         return new KafkaSource(options, new Ledger(db, TableName.parse(table)));
+    }
+
+    /** The topics that a source would read now. It asks for them and for the group's offsets, and joins no group. */
+    public static List<String> findTopics(KafkaOptions options) throws IOException {
+        try (var topics = new Topics(options)) {
+            topics.checkGroup();
+            Pattern pattern = options.pattern();
+            List<String> wanted = pattern == null
+                    ? options.topics()
+                    : topics.names().stream().filter(pattern.asMatchPredicate()).toList();
+            return topics.ids(wanted).keySet().stream().sorted().toList();
+        } catch (KafkaException e) {
+            throw Failures.translate(options, e);
+        }
     }
 
     @Override

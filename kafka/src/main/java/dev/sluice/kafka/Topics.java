@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -43,6 +44,15 @@ final class Topics implements AutoCloseable {
         Map<TopicPartition, Long> beginnings = new HashMap<>();
         await(admin.listOffsets(asked).all()).forEach((partition, found) -> beginnings.put(partition, found.offset()));
         return beginnings;
+    }
+
+    Set<String> names() throws IOException {
+        return await(admin.listTopics().names());
+    }
+
+    /** Returns if the group's offsets may be read. */
+    void checkGroup() throws IOException {
+        await(admin.listConsumerGroupOffsets(options.group()).all());
     }
 
     private <T> T await(KafkaFuture<T> answer) throws IOException {

@@ -47,7 +47,7 @@ public record Config(
         for (String name : pipelines.keys()) {
             if (!NAME.matcher(name).matches())
                 throw new IllegalArgumentException(
-                        "pipelines." + name + ": a name has letters, digits, _, - and . only");
+                        pipelines.pathOf(name) + ": a name has letters, digits, _, - and . only");
         }
         return new Config(
                 root.text("clickhouse").orElse(null),

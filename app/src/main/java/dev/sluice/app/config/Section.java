@@ -6,34 +6,42 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One mapping of the file. Values are read as text, with each {@code ${NAME}} replaced from the environment. */
+/** One mapping of the file. Values are read as text, with their {@link Placeholders} filled. */
 final class Section {
-    private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
-
     private final Map<String, @Nullable Object> values = new LinkedHashMap<>();
+    private final Map<String, Integer> lines;
     private final String path;
-    private final Map<String, String> environment;
+    /** That of the key which holds this mapping, or 0. */
+    private final int line;
+
+    private final Placeholders placeholders;
 
     Section(@Nullable Object node, String path, Map<String, String> environment) {
+        this(node, path, 0, new Placeholders(environment));
+    }
+
+    private Section(@Nullable Object node, String path, int line, Placeholders placeholders) {
         this.path = path;
-        this.environment = environment;
+        this.line = line;
+        this.placeholders = placeholders;
+        lines = node instanceof PlainYaml.Mapping mapping ? mapping.lines : Map.of();
         if (node instanceof Map<?, ?> mapping) mapping.forEach((key, value) -> values.put(String.valueOf(key), value));
         else if (node != null)
-            throw new IllegalArgumentException((path.isEmpty() ? "the file" : path) + " should hold keys and values");
+            throw new IllegalArgumentException(
+                    onLine(line) + (path.isEmpty() ? "the file" : path) + " should hold keys and values");
     }
 
     /** Refuses any other key, since a misspelt one would silently leave a default in force. */
     Section allowing(String... allowed) {
         for (String key : keys()) {
-            if (!List.of(allowed).contains(key)) {
-                throw new IllegalArgumentException(
-                        "unknown key " + pathOf(key) + "; the keys here are " + String.join(", ", allowed));
-            }
+            if (List.of(allowed).contains(key)) continue;
+            String advice = Spelling.nearest(key, List.of(allowed))
+                    .map(nearest -> "did you mean " + nearest + "?")
+                    .orElse("the keys here are " + String.join(", ", allowed));
+            throw new IllegalArgumentException(onLine(lineOf(key)) + "unknown key " + dotted(key) + "; " + advice);
         }
         return this;
     }
@@ -51,7 +59,7 @@ final class Section {
     }
 
     Section section(String key) {
-        return new Section(values.get(key), pathOf(key), environment);
+        return new Section(values.get(key), dotted(key), lineOf(key), placeholders);
     }
 
     <T> Optional<T> value(String key, Function<String, T> parser) {
@@ -87,16 +95,23 @@ final class Section {
 
     private String expand(@Nullable Object node) {
         if (!(node instanceof String text)) throw new IllegalArgumentException("expected a single value");
-        return VARIABLE.matcher(text).replaceAll(match -> Matcher.quoteReplacement(variable(match.group(1))));
+        return placeholders.fill(text);
     }
 
-    private String variable(String name) {
-        String value = environment.get(name);
-        if (value == null) throw new IllegalArgumentException("the environment variable " + name + " is not set");
-        return value;
-    }
-
+    /** How an error names a key: by its line and its path. */
     String pathOf(String key) {
+        return onLine(lineOf(key)) + dotted(key);
+    }
+
+    private int lineOf(String key) {
+        return lines.getOrDefault(key, line);
+    }
+
+    private static String onLine(int line) {
+        return line == 0 ? "" : "line " + line + ": ";
+    }
+
+    private String dotted(String key) {
         return path.isEmpty() ? key : path + "." + key;
     }
 }

@@ -128,6 +128,30 @@ class ConfigTest {
         assertThat(config.toString()).doesNotContain("hunter2");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            table: t;batch:;  rows: 5;  wait: soon | line 7: pipelines.p.batch.wait: 'soon'
+            table: t;batch:;  row: 5               | line 6: unknown key pipelines.p.batch.row; did you mean rows?
+            batch:;  rows: 5                       | line 3: pipelines.p.table is missing
+            table: t;batch: 5                      | line 5: pipelines.p.batch should hold keys
+            <<: {table: t};format: CSV             | line 5: pipelines.p.format needs kafka
+            """)
+    void namesTheLineOfAMistake(String lines, String message) {
+        String yaml = "# note\npipelines:\n  p:\n" + lines.replace(';', '\n').indent(4);
+
+        assertThatThrownBy(() -> read(yaml)).hasMessageContaining("sluice.yaml: " + message);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a$1${b}", "a$1${b}\n", "\uFEFFa$1${b}\r\n"})
+    void readsAValueFromAFile(String content) throws IOException {
+        Path secret = Files.writeString(dir.resolve("a secret"), content);
+
+        assertThat(read(SMALLEST + "clickhouse: clickhouse://me:${file:" + secret + "}@host")
+                        .url())
+                .isEqualTo("clickhouse://me:a$1${b}@host");
+    }
+
     @Test
     void readsUtf16() throws IOException {
         assertThat(Config.read(Files.writeString(dir.resolve("wide.yaml"), SMALLEST, UTF_16), Map.of()))
@@ -144,13 +168,16 @@ class ConfigTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             ``                                                   | there are no pipelines
             just text                                            | the file should hold keys and values
-            clickhous: x                                         | unknown key clickhous; the keys here are clickhouse, state
+            clickhous: x                                         | line 1: unknown key clickhous; did you mean clickhouse?
+            server: x                                            | unknown key server; the keys here are clickhouse, state
+            pipelines: {p: {table: t, unknownFields: reject}}    | did you mean unknown-fields?
+            +clickhouse: ${file:absent}                          | line 2: clickhouse: the file absent does not exist
             pipelines: [a]                                       | pipelines should hold keys and values
             pipelines: {a/b: {table: t}}                         | pipelines.a/b: a name has
             pipelines: {p: }                                     | pipelines.p.table is missing
             pipelines: {p: {table: }}                            | pipelines.p.table: expected a single value
             pipelines: {p: {table: a.b.c}}                       | pipelines.p.table: 'a.b.c' is not a table name
-            pipelines: {p: {tabel: t}}                           | unknown key pipelines.p.tabel
+            pipelines: {p: {tabel: t}}                           | unknown key pipelines.p.tabel; did you mean table?
             pipelines: {p: {table: t, table: u}}                 | line 1: found duplicate key table
             pipelines: {p: {table: t, batch: {wait: 5}}}         | pipelines.p.batch.wait: '5' is not a time
             pipelines: {p: {table: t, batch: {rows: 0}}}         | pipelines.p.batch: a batch's rows must be

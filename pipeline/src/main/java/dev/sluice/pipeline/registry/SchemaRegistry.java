@@ -61,6 +61,15 @@ public final class SchemaRegistry {
                 .toList());
     }
 
+    /** Returns if a server of the registry answers, and lets this client ask for schemas. */
+    public void check() throws IOException {
+        try {
+            schemas.fetch(1);
+        } catch (UnusableSchemaException e) {
+            // That is an answer too.
+        }
+    }
+
     /** Decodes Avro and JSON for one pipeline, by the rules of {@link Decoding#json}. */
     public Decoding decoding(Map<String, ColumnRule> rules, boolean rejectUnknownFields) {
         return new RegistryDecoding(

@@ -6,6 +6,7 @@ import dev.sluice.pipeline.source.Range;
 import dev.sluice.pipeline.source.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +55,12 @@ public final class FileLoad implements Source, AutoCloseable {
 
     /** Shows the file's first messages to {@code reader} for as long as it returns true. */
     public void preview(Predicate<Message> reader) throws IOException {
-        try (var cursor = new FileCursor(content, id)) {
+        preview(content.path(), reader);
+    }
+
+    /** The same for a file that is not being loaded. */
+    public static void preview(Path file, Predicate<Message> reader) throws IOException {
+        try (var cursor = new FileCursor(new FileContent(file), "preview")) {
             while (cursor.advance(Long.MAX_VALUE) && reader.test(cursor)) {}
         }
     }

@@ -1,0 +1,124 @@
+package dev.sluice.app;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.app.config.Config;
+import dev.sluice.app.config.KafkaConfig;
+import dev.sluice.app.config.PipelineConfig;
+import dev.sluice.client.ClickHouse;
+import dev.sluice.client.ClickHouseException;
+import dev.sluice.client.sql.TableName;
+import dev.sluice.kafka.KafkaOptions;
+import dev.sluice.kafka.KafkaSource;
+import dev.sluice.pipeline.DeadLetters;
+import dev.sluice.pipeline.registry.SchemaRegistry;
+import dev.sluice.pipeline.source.RefusedException;
+import dev.sluice.tables.Doctor;
+import dev.sluice.tables.Grants;
+import dev.sluice.tables.Marker;
+import dev.sluice.tables.Table;
+import dev.sluice.tables.TableException;
+import dev.sluice.tables.UnknownTableException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** {@code run --check}. It takes no lock, port or group membership, so it can run beside the service. */
+final class Preflight {
+    private static final List<String> EVIDENCE = List.of("system.parts", "system.events");
+
+    /** Says what it found, or throws. */
+    private interface Check {
+        String run() throws IOException;
+    }
+
+    private final Config config;
+    private final ServerOptions options;
+    private boolean failed;
+
+    Preflight(Config config, ServerOptions options) {
+        this.config = config;
+        this.options = options;
+    }
+
+    int run() throws IOException {
+        print("ok", "configuration", Terminal.count(config.pipelines().size(), "pipeline"));
+        if (config.needsQueue()) check("state folder", () -> writable(options.state()));
+        try (Server server = options.open()) {
+            ClickHouse db = server.db();
+            if (check(
+                    "ClickHouse",
+                    () -> db.query("SELECT concat(version(), ', as ', currentUser())")
+                            .one(String.class))) {
+                for (PipelineConfig pipeline : config.pipelines()) check(pipeline.name(), () -> table(db, pipeline));
+                for (String table : EVIDENCE) {
+                    if (Grants.ifAllowed(() -> select(db, "1", table)).isEmpty())
+                        print("warning", "ClickHouse", table + " may not be read, so views are unverified more often");
+                }
+            }
+        }
+        for (PipelineConfig pipeline : config.pipelines()) {
+            KafkaConfig kafka = pipeline.kafka();
+            SchemaRegistry registry = pipeline.registry();
+            if (kafka != null) check(pipeline.name(), () -> topics(kafka.options()));
+            if (registry != null) {
+                check(pipeline.name(), () -> {
+                    registry.check();
+                    return "the schema registry answers";
+                });
+            }
+        }
+        return failed ? Status.FAILED : Status.DONE;
+    }
+
+    private static String writable(Path folder) {
+        Path nearest = folder.toAbsolutePath();
+        while (!Files.exists(nearest) && nearest.getParent() != null) nearest = nearest.getParent();
+        if (!Files.isDirectory(nearest) || !Files.isWritable(nearest))
+            throw new RefusedException(nearest + " is not a folder that this user may write to");
+        return folder + " can be written";
+    }
+
+    private static String table(ClickHouse db, PipelineConfig pipeline) {
+        Table table = pipeline.builder(db).build().check();
+        Doctor.examine(table)
+                .forEach(finding -> print("warning", pipeline.name(), finding.table() + ": " + finding.problem()));
+        if (table.hasMarker()) select(db, Marker.COLUMN, table.name().sql());
+        select(db, "*", DeadLetters.TABLE);
+        for (TableName written : List.of(table.name(), TableName.parse(DeadLetters.TABLE))) {
+            // The server checks the grant when an insert opens. This one is abandoned with no rows.
+            db.query("INSERT INTO " + written.sql() + " VALUES").openInsert().close();
+        }
+        return table.name() + " and the dead letters can be written";
+    }
+
+    private static Object select(ClickHouse db, String columns, String table) {
+        return db.query("SELECT " + columns + " FROM " + table + " LIMIT 0").execute();
+    }
+
+    private static String topics(KafkaOptions kafka) throws IOException {
+        List<String> found = KafkaSource.findTopics(kafka);
+        for (String topic : kafka.topics()) {
+            if (!found.contains(topic)) throw new RefusedException("Kafka has no topic " + topic);
+        }
+        if (found.isEmpty()) throw new RefusedException("no topic matches " + kafka.pattern());
+        return "Kafka has " + String.join(", ", found);
+    }
+
+    private boolean check(String subject, Check check) {
+        try {
+            print("ok", subject, check.run());
+            return true;
+        } catch (ClickHouseException | RefusedException | TableException | UnknownTableException | IOException e) {
+            print("FAILED", subject, requireNonNullElse(e.getMessage(), e.toString()));
+            failed = true;
+            return false;
+        }
+    }
+
+    private static void print(String outcome, String subject, String text) {
+        System.out.printf("%-8s%s: %s%n", outcome, subject, Terminal.oneLine(text));
+        System.out.flush();
+    }
+}
