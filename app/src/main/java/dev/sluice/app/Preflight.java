@@ -83,7 +83,7 @@ final class Preflight {
     private static String table(ClickHouse db, PipelineConfig pipeline) {
         Table table = pipeline.builder(db).build().check();
         Doctor.examine(table)
-                .forEach(finding -> print("warning", pipeline.name(), finding.table() + ": " + finding.problem()));
+                .forEach(finding -> print("warning", pipeline.name(), finding.subject() + ": " + finding.problem()));
         if (table.hasMarker()) select(db, Marker.COLUMN, table.name().sql());
         select(db, "*", DeadLetters.TABLE);
         for (TableName written : List.of(table.name(), TableName.parse(DeadLetters.TABLE))) {
