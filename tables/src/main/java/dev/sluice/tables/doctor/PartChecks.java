@@ -47,7 +47,6 @@ final class PartChecks {
         long large = TableSettings.number(settings, "max_avg_part_size_for_too_many_parts");
         if (2 * fullest.parts() < Math.min(delay, refuse) || fullest.parts() == 1) return List.of();
         if (large > 0 && fullest.bytes() / fullest.parts() > large) return List.of();
-        String cluster = store.changes().cluster().map(on -> on.clause() + " ").orElse("");
         return List.of(Check.PARTS
                 .found(
                         WARNING,
@@ -55,7 +54,8 @@ final class PartChecks {
                         "its partition %s has %d parts; inserts are slowed from %d and refused from %d, so merges are stopped or inserts too small"
                                 .formatted(fullest.id(), fullest.parts(), delay, refuse))
                 .fixedBy(
-                        "SYSTEM START MERGES " + cluster + store.table().name().sql(),
+                        "SYSTEM START MERGES " + store.onCluster()
+                                + store.table().name().sql(),
                         "OPTIMIZE TABLE " + store.target() + " PARTITION ID " + Sql.string(fullest.id()))
                 .withSideEffects("the partition is written again"));
     }
@@ -113,7 +113,6 @@ final class PartChecks {
     /** Only the first, since those behind it fail or wait because of it. */
     static List<Finding> mutations(Store store) {
         TableName name = store.table().name();
-        String cluster = store.changes().cluster().map(on -> on.clause() + " ").orElse("");
         return store.system().rows(STUCK_MUTATIONS, Mutation.class, store.shard(), name).stream()
                 .map(mutation -> Check.MUTATIONS
                         .found(
@@ -130,7 +129,7 @@ final class PartChecks {
                         .fixedBy(
                                 "KILL MUTATION %sWHERE database = %s AND table = %s AND mutation_id = %s AND command = %s"
                                         .formatted(
-                                                cluster,
+                                                store.onCluster(),
                                                 Sql.string(name.database()),
                                                 Sql.string(name.table()),
                                                 Sql.string(mutation.id),

@@ -60,6 +60,11 @@ record Store(Table table, SystemTables system, int shard, Changes changes) {
         return changes.target(table.name());
     }
 
+    /** For the statements in which it does not follow the table's name. It ends in a space unless it is empty. */
+    String onCluster() {
+        return changes.cluster().map(cluster -> cluster.clause() + " ").orElse("");
+    }
+
     String modifySetting(String assignments) {
         return "ALTER TABLE " + target() + " MODIFY SETTING " + assignments;
     }

@@ -10,9 +10,13 @@ final class Script {
 
     private Script() {}
 
-    static List<Entry> split(String text) {
-        // Some editors begin a file with a byte order mark.
-        String script = text.startsWith("\uFEFF") ? text.substring(1) : text;
+    /** Whether a quote or a comment is left open, and so swallows the rest. */
+    static boolean isUnclosed(String script) {
+        List<SqlToken> tokens = SqlToken.scan(script + "\n;");
+        return tokens.isEmpty() || tokens.getLast().start() <= script.length();
+    }
+
+    static List<Entry> split(String script) {
         List<SqlToken> tokens = SqlToken.scan(script);
         List<Entry> entries = new ArrayList<>();
         int line = 1;

@@ -1,6 +1,7 @@
 package dev.sluice.tables.review;
 
 import dev.sluice.client.Queries;
+import dev.sluice.tables.Check;
 import dev.sluice.tables.Finding;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,12 +31,20 @@ public final class SqlReview {
      *
      * @param source the name of their file
      */
-    public List<Finding> examine(String source, String script) {
+    public List<Finding> examine(String source, String text) {
+        // Editors differ in their line ends, and some begin with a byte order mark.
+        String script = text.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n");
         List<Script.Entry> entries = Script.split(script);
         var session = new ReviewedSession(db, assumeReplicas);
         List<Finding> findings = new ArrayList<>();
         for (Script.Entry entry : entries)
             findings.addAll(session.examine(source + ":" + entry.line(), entry.statement()));
+        if (Script.isUnclosed(script)) {
+            String place =
+                    source + ":" + (entries.isEmpty() ? 1 : entries.getLast().line());
+            findings.add(Check.SQL.found(
+                    Finding.Severity.ERROR, place, "a quote or comment is never closed, so the rest is not checked"));
+        }
         return findings;
     }
 }

@@ -43,11 +43,20 @@ class SqlReviewTest extends ServerFixture {
     }
 
     @Test
-    void anUnclosedQuoteCannotHideTheRest() {
+    void nothingHidesTheRestOfAFileUnnoticed() {
         run(TABLE);
-        assertThat(review("INSERT INTO t FORMAT CSV\n1,0,it's\n\nDELETE FROM t WHERE at < now();"))
+        for (String start : List.of("INSERT INTO t VALUES (1, 0, 'it's');", "/* a comment", "SELECT 1; /*")) {
+            assertThat(review(start + "\nDELETE FROM t WHERE at < now();"))
+                    .singleElement()
+                    .matches(finding ->
+                            finding.severity() == ERROR && finding.problem().contains("never closed"));
+        }
+        assertThat(review("INSERT INTO t FORMAT CSV\n1,0,a\n\nDELETE FROM t WHERE at < now();"))
                 .singleElement()
                 .matches(finding -> finding.problem().contains("not checked"));
+        assertThat(review("-- a comment\rDELETE FROM t WHERE at < now() -- it's the end"))
+                .extracting(Finding::subject)
+                .containsExactly("f:2");
     }
 
     @Test
