@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>sluice-gateway</artifactId>
-  <description>HTTP in: the pipelines' endpoint.</description>
+  <description>HTTP in: the pipelines' endpoint, and ClickHouse's own insert dialect.</description>
 
   <dependencies>
     <dependency>
@@ -19,6 +19,17 @@
       <groupId>io.vertx</groupId>
       <artifactId>vertx-core</artifactId>
       <version>5.2.3</version>
+    </dependency>
+    <!-- For LZ4 frames whose blocks are linked, as Python writes them. lz4-java cannot read those. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-embedded</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -16,5 +16,6 @@ module dev.sluice.client {
             dev.sluice.pipeline,
             dev.sluice.tables;
     exports dev.sluice.client.wire to
+            dev.sluice.gateway,
             dev.sluice.pipeline;
 }

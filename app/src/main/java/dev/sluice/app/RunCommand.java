@@ -6,6 +6,7 @@ import dev.sluice.pipeline.state.LocalQueue;
 import dev.sluice.pipeline.state.StateFolder;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -13,8 +14,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(description = "Run the pipelines of a configuration until SIGTERM or Ctrl-C.")
 final class RunCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "CONFIG", arity = "0..1", description = "Default: sluice.yaml.")
-    Path file = Path.of("sluice.yaml");
+    @Parameters(
+            paramLabel = "CONFIG",
+            arity = "0..1",
+            description = "Default: sluice.yaml, or else clickhouse-bulk's config.json.")
+    @Nullable
+    Path file;
 
     @Option(
             names = "--fix",
@@ -36,7 +41,7 @@ final class RunCommand implements Callable<Integer> {
     public Integer call() throws Exception {
         if (check && fix) throw new IllegalArgumentException("--check alters no table, so it does not go with --fix");
         Logs.forAService();
-        Config config = Config.read(file, System.getenv());
+        Config config = file == null ? Config.find(Path.of(""), System.getenv()) : Config.read(file, System.getenv());
         serverOptions.defaultTo(config.url(), config.state());
         if (check) return new Preflight(config, serverOptions).run();
         try (StateFolder state = config.needsQueue() ? StateFolder.open(serverOptions.state()) : null;
@@ -48,7 +53,7 @@ final class RunCommand implements Callable<Integer> {
                         cluster.doctor(server.db()),
                         config.pipelines().stream().map(PipelineConfig::table).toList(),
                         System.err);
-            var service = new Service(config, server, queue);
+            var service = new Service(config, server, state, queue);
             Shutdown.onSignal(service::stop);
             try (var _ = new RollupKeepers(config.rollups(), server, cluster, fix)) {
                 service.run();

@@ -1,8 +1,11 @@
 package dev.sluice.app;
 
+import dev.sluice.app.config.GatewayConfig;
 import dev.sluice.client.ClickHouse;
+import dev.sluice.client.ClientBuilder;
 import dev.sluice.embedded.Engine;
 import dev.sluice.embedded.EngineException;
+import dev.sluice.gateway.dialect.Login;
 import dev.sluice.pipeline.state.StateFolder;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -54,8 +57,16 @@ final class Server implements AutoCloseable {
 
     /** A client with a pool of its own, so that one pipeline's inserts never wait for another's. */
     ClickHouse newClient() {
-        clients.add(ClickHouse.connect(url, Map.of("compression", "auto")));
+        clients.add(builder().build());
         return clients.getLast();
+    }
+
+    ClientBuilder builder() {
+        return ClickHouse.builder(url, Map.of("compression", "auto"));
+    }
+
+    Login login() {
+        return GatewayConfig.loginIn(url);
     }
 
     /** Starts the engine again whenever it dies, if it is this process's own. */

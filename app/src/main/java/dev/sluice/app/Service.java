@@ -3,15 +3,18 @@ package dev.sluice.app;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.sluice.app.config.Config;
+import dev.sluice.app.config.GatewayConfig;
 import dev.sluice.app.config.KafkaConfig;
 import dev.sluice.app.config.PipelineConfig;
 import dev.sluice.client.ClickHouse;
 import dev.sluice.client.ConnectionException;
 import dev.sluice.gateway.Gateway;
+import dev.sluice.gateway.delivery.Inserts;
 import dev.sluice.kafka.KafkaOptions;
 import dev.sluice.kafka.KafkaSource;
 import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.state.LocalQueue;
+import dev.sluice.pipeline.state.StateFolder;
 import dev.sluice.tables.Doctor;
 import dev.sluice.tables.Finding;
 import java.io.IOException;
@@ -35,13 +38,15 @@ final class Service {
 
     private final Config config;
     private final Server server;
+    private final @Nullable StateFolder state;
     private final @Nullable LocalQueue queue;
     private final Runners runners = new Runners(this::stop);
     private final List<Pipeline> fedByKafka = new ArrayList<>();
     private final CountDownLatch stopping = new CountDownLatch(1);
 
     /** There is no queue, and no gateway, if Kafka feeds all pipelines. */
-    Service(Config config, Server server, @Nullable LocalQueue queue) {
+    Service(Config config, Server server, @Nullable StateFolder state, @Nullable LocalQueue queue) {
+        this.state = state;
         this.config = config;
         this.server = server;
         this.queue = queue;
@@ -50,8 +55,8 @@ final class Service {
     /** Returns after {@link #stop}, or throws what ended a pipeline. */
     void run() throws IOException, InterruptedException {
         checkTables();
-        if (queue == null) readKafkaUntilStopped();
-        else serve(queue);
+        if (state == null || queue == null) readKafkaUntilStopped();
+        else serve(state, queue);
         if (!runners.stop(BATCH_LIMIT))
             LOG.warn("ClickHouse has not answered yet; the next start settles what is under way");
         if (queue != null) {
@@ -81,16 +86,19 @@ final class Service {
         }
     }
 
-    private void serve(LocalQueue local) throws IOException, InterruptedException {
+    private void serve(StateFolder folder, LocalQueue local) throws IOException, InterruptedException {
         List<PipelineConfig> fedByQueue = config.pipelines().stream()
                 .filter(pipeline -> pipeline.kafka() == null)
                 .toList();
         Set<String> names = fedByQueue.stream().map(PipelineConfig::name).collect(toCollection(LinkedHashSet::new));
+        GatewayConfig http = config.gateway();
         local.backlog().forEach((name, messages) -> {
-            if (!names.contains(name))
+            if (!names.contains(name) && !(http.takesInserts() && Inserts.ownsQueue(name)))
                 LOG.warn("the queue {} holds {}, and no pipeline reads it", name, Terminal.count(messages, "message"));
         });
-        try (Gateway gateway = Gateway.start(config.listen(), local, names, config.token())) {
+        try (Inserts inserts =
+                        http.takesInserts() ? new Inserts(folder, local, server::builder, http.inserts()) : null;
+                Gateway gateway = Gateway.start(http.options(), local, names, inserts)) {
             for (PipelineConfig each : fedByQueue) {
 
                 runners.start(
@@ -98,11 +106,10 @@ final class Service {
                         each.builder(server.newClient()).build(),
                         pipeline -> pipeline.run(local.source(each.name())));
             }
-            LOG.info(
-                    "listening on http://{}:{}/pipelines/ for {}",
-                    config.listen().getHostString(),
-                    gateway.port(),
-                    names);
+            String url = (http.options().tls() == null ? "http://" : "https://")
+                    + http.options().listen().getHostString() + ":" + gateway.port();
+            if (!names.isEmpty()) LOG.info("listening on {}/pipelines/ for {}", url, names);
+            if (inserts != null) LOG.info("listening on {}/ for ClickHouse's clients", url);
             readKafkaUntilStopped();
         }
         names.forEach(name -> local.source(name).end());

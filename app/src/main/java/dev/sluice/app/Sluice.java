@@ -36,6 +36,7 @@ public final class Sluice {
         COMMANDS.put("rollup", RollupCommand::new);
         COMMANDS.put("tiers", TiersCommand::new);
         COMMANDS.put("export", ExportCommand::new);
+        COMMANDS.put("import-dumps", ImportDumpsCommand::new);
         COMMANDS.put("dead-letters", DeadLettersCommand::new);
         COMMANDS.put("completion", CompletionCommand::new);
     }

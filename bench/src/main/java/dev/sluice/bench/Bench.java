@@ -2,9 +2,12 @@ package dev.sluice.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.bench.chaos.Drain;
+import dev.sluice.bench.chaos.GatewayChaos;
 import dev.sluice.bench.chaos.KafkaChaos;
 import dev.sluice.bench.chaos.QueueChaos;
 import dev.sluice.bench.client.ClientBenchmark;
+import dev.sluice.bench.gateway.GatewayBenchmark;
 import dev.sluice.bench.kafka.KafkaBenchmark;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,8 +34,12 @@ public final class Bench {
         BENCHMARKS.put("kafka:shapes", KafkaBenchmark::otherShapes);
         BENCHMARKS.put("kafka:latency", KafkaBenchmark::latency);
         BENCHMARKS.put("sync", SyncBenchmark::run);
+        BENCHMARKS.put("gateway", GatewayBenchmark::run);
         BENCHMARKS.put("chaos", () -> all("chaos"));
         BENCHMARKS.put("chaos:queue", () -> new QueueChaos(SEED, FAULTS).run().passed());
+        BENCHMARKS.put(
+                "chaos:gateway", () -> new GatewayChaos(SEED, FAULTS).run().passed());
+        BENCHMARKS.put("chaos:drain", () -> new Drain(2L << 30).run());
         BENCHMARKS.put("chaos:kafka", () -> new KafkaChaos(SEED, FAULTS).run().passed());
     }
 

@@ -42,7 +42,12 @@ public final class ClickHouse implements Queries, AutoCloseable {
 
     /** A builder that starts from what the URL says. */
     public static ClientBuilder builder(String url) {
-        return ClientUrl.parse(url, Map.of());
+        return builder(url, Map.of());
+    }
+
+    /** As {@link #builder(String)}, with other defaults for the options that the URL leaves out. */
+    public static ClientBuilder builder(String url, Map<String, String> defaults) {
+        return ClientUrl.parse(url, defaults);
     }
 
     @Override

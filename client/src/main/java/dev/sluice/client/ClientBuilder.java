@@ -59,6 +59,14 @@ public final class ClientBuilder {
         return this;
     }
 
+    /** As {@link #user}, without the token, the certificate and the database that were meant for the user before. */
+    public ClientBuilder anotherUser(String name, String secret) {
+        jwt = null;
+        identity = null;
+        database = "";
+        return user(name, secret);
+    }
+
     /** Logs in with a JSON Web Token instead of a user. Each new connection asks for one, so it can be renewed. */
     public ClientBuilder jwt(Supplier<String> token) {
         jwt = token;

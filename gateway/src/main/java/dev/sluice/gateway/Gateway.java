@@ -2,64 +2,92 @@ package dev.sluice.gateway;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.gateway.delivery.Inserts;
 import dev.sluice.pipeline.source.RefusedException;
 import dev.sluice.pipeline.state.LocalQueue;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.PemKeyCertOptions;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The HTTP server behind {@code POST /pipelines/NAME}. */
+/** The HTTP server behind {@code POST /pipelines/NAME} and ClickHouse's own dialect. */
 public final class Gateway implements AutoCloseable {
-    private static final Duration IDLE_LIMIT = Duration.ofSeconds(60);
+    /** A forwarded query may be silent for long. {@link Callers} has the limits on senders. */
+    private static final Duration SILENCE_LIMIT = Duration.ofHours(1);
+
     private static final Duration CLOSING_LIMIT = Duration.ofSeconds(5);
+    private static final int MAX_LINE_BYTES = 64 << 10;
+    private static final int MAX_HEADER_BYTES = 16 << 10;
+    /** Each may hold a decompressed body and its rows. */
+    private static final int WORKERS = 2;
 
     private final Vertx vertx;
     private final HttpServer server;
+    private final Traffic traffic = new Traffic();
+    private final ExecutorService workers = Executors.newFixedThreadPool(
+            WORKERS, Thread.ofPlatform().daemon().name("sluice-gateway").factory());
 
-    private Gateway(Vertx vertx, HttpServer server) {
-        this.vertx = vertx;
-        this.server = server;
+    private Gateway(GatewayOptions options, LocalQueue queue, Set<String> pipelines, @Nullable Inserts inserts)
+            throws IOException {
+        HttpServerOptions http = httpOptions(options);
+        var noFiles =
+                new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false);
+        vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setFileSystemOptions(noFiles));
+        var callers = new Callers(options.patience());
+        vertx.setPeriodic(Math.max(1, options.patience().toMillis() / 20), unused -> callers.closeLate());
+        server = vertx.createHttpServer(http)
+                .connectionHandler(callers::add)
+                .requestHandler(router(options, callers, queue, pipelines, inserts));
+    }
+
+    /** Starts to listen for the pipelines alone. */
+    public static Gateway start(
+            InetSocketAddress address, LocalQueue queue, Set<String> pipelines, @Nullable String token)
+            throws IOException {
+        return start(new GatewayOptions(address, token), queue, pipelines, null);
     }
 
     /**
      * Starts to listen.
      *
      * @param pipelines the names of the queues that may be posted to
-     * @param token what senders must present as a bearer token; it may be null only on a loopback address
+     * @param inserts takes the inserts in ClickHouse's dialect, if the options have somewhere to forward the rest to
      */
     public static Gateway start(
-            InetSocketAddress address, LocalQueue queue, Set<String> pipelines, @Nullable String token)
+            GatewayOptions options, LocalQueue queue, Set<String> pipelines, @Nullable Inserts inserts)
             throws IOException {
+        InetSocketAddress address = options.listen();
         String shown = address.getHostString() + ":" + address.getPort();
         if (address.isUnresolved()) throw new IOException("cannot listen on " + shown + ": unknown host");
-        if (token == null && !address.getAddress().isLoopbackAddress()) {
+        // ClickHouse's own passwords guard its dialect.
+        boolean dialectOnly = pipelines.isEmpty() && inserts != null;
+        if (options.token() == null && !dialectOnly && !address.getAddress().isLoopbackAddress()) {
             throw new RefusedException(
                     "anyone who can reach " + shown + " could write to the tables; set gateway.token");
         }
-        var noFiles =
-                new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false);
-        Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setFileSystemOptions(noFiles));
-        var options = new HttpServerOptions()
-                .setHandle100ContinueAutomatically(true)
-                .setHttp2ClearTextEnabled(false)
-                .setIdleTimeout((int) IDLE_LIMIT.toSeconds());
+        var gateway = new Gateway(options, queue, pipelines, inserts);
         try {
-            return new Gateway(
-                    vertx,
-                    join(vertx.createHttpServer(options)
-                            .requestHandler(new PipelineEndpoint(queue, pipelines, token))
-                            .listen(address.getPort(), address.getAddress().getHostAddress())));
+            join(gateway.server.listen(address.getPort(), address.getAddress().getHostAddress()));
+            return gateway;
         } catch (CompletionException e) {
-            join(vertx.close());
+            join(gateway.vertx.close());
             throw new IOException(
                     "cannot listen on " + shown + ": "
                             + requireNonNullElse(e.getCause(), e).getMessage(),
@@ -67,8 +95,45 @@ public final class Gateway implements AutoCloseable {
         }
     }
 
+    private static HttpServerOptions httpOptions(GatewayOptions options) throws IOException {
+        var http = new HttpServerOptions()
+                .setHandle100ContinueAutomatically(true)
+                .setHttp2ClearTextEnabled(false)
+                .setMaxInitialLineLength(MAX_LINE_BYTES)
+                .setMaxHeaderSize(MAX_HEADER_BYTES)
+                .setMaxChunkSize(64 << 10)
+                .setIdleTimeout((int) SILENCE_LIMIT.toSeconds());
+        GatewayOptions.Tls tls = options.tls();
+        if (tls == null) return http;
+        return http.setSsl(true)
+                .setKeyCertOptions(new PemKeyCertOptions()
+                        .setCertValue(Buffer.buffer(Files.readAllBytes(tls.certificate())))
+                        .setKeyValue(Buffer.buffer(Files.readAllBytes(tls.key()))));
+    }
+
+    private Handler<HttpServerRequest> router(
+            GatewayOptions options, Callers callers, LocalQueue queue, Set<String> names, @Nullable Inserts inserts) {
+        var budget = new Semaphore(Upload.BUDGET_BYTES);
+        var pipelines = new PipelineEndpoint(queue, names, options.token(), budget);
+        GatewayOptions.Forwarding forwarding = options.forwarding();
+        if (inserts == null || forwarding == null) return request -> pipelines.handle(request, callers.of(request));
+        var answers = new DialectAnswers(traffic);
+        var forwarder = new Forwarder(vertx, forwarding, answers);
+        var pages = new BulkPages(inserts, forwarder, traffic, options.metricsPrefix());
+        var dialect = new DialectEndpoint(inserts, forwarder, answers, forwarding.anonymous(), budget, workers);
+        return request -> {
+            Caller caller = callers.of(request);
+            if (PipelineEndpoint.isFor(request)) pipelines.handle(request, caller);
+            else if (!pages.serve(request)) dialect.handle(request, caller);
+        };
+    }
+
     public int port() {
         return server.actualPort();
+    }
+
+    public Traffic traffic() {
+        return traffic;
     }
 
     /** Takes no new requests, and gives those that are under way a few seconds to get their answers. */
@@ -76,9 +141,10 @@ public final class Gateway implements AutoCloseable {
     public void close() {
         join(server.shutdown(CLOSING_LIMIT.toMillis(), TimeUnit.MILLISECONDS));
         join(vertx.close());
+        workers.shutdownNow();
     }
 
-    private static <T> T join(io.vertx.core.Future<T> future) {
+    private static <T> T join(Future<T> future) {
         return future.toCompletionStage().toCompletableFuture().join();
     }
 }

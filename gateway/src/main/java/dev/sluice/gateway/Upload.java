@@ -1,100 +1,98 @@
 package dev.sluice.gateway;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.sluice.pipeline.source.Message;
-import dev.sluice.pipeline.source.RefusedException;
-import dev.sluice.pipeline.state.KeyReusedException;
-import dev.sluice.pipeline.state.Parcel;
-import dev.sluice.pipeline.state.QueueFullException;
-import io.vertx.core.Future;
-import io.vertx.core.Vertx;
+import dev.sluice.gateway.dialect.Refusal;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
-import java.io.IOException;
-import java.util.concurrent.CompletableFuture;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Semaphore;
-import java.util.function.Function;
+import java.util.function.Consumer;
 
-/** One request's body, from its first byte to its answer. All of it is accepted, or none. */
+/** One request's body, and its share of the memory that all bodies may take. All of it is received, or none. */
 final class Upload {
-    static final int MAX_BYTES = Message.MAX_KEPT_BYTES;
+    /** What all bodies may take together, from their first byte until they are synced. */
+    static final int BUDGET_BYTES = 65 << 20;
+
+    /** What a chunk takes besides its bytes, so that a body of tiny ones is counted fairly. */
+    private static final int CHUNK_BYTES = 96;
 
     private final HttpServerRequest request;
-    private final Semaphore bytesInFlight;
-    private final Function<Parcel, CompletableFuture<Boolean>> queue;
-    private Buffer body = Buffer.buffer();
+    private final Caller caller;
+    private final Semaphore budget;
+    private final int maxBytes;
+    private final Consumer<Refusal> onRefusal;
+    private final List<Buffer> chunks = new ArrayList<>(1);
     private int size;
+    private int held;
     private boolean receiving = true;
 
-    Upload(HttpServerRequest request, Semaphore bytesInFlight, Function<Parcel, CompletableFuture<Boolean>> queue) {
+    Upload(HttpServerRequest request, Caller caller, Semaphore budget, int maxBytes, Consumer<Refusal> onRefusal) {
         this.request = request;
-        this.bytesInFlight = bytesInFlight;
-        this.queue = queue;
+        this.caller = caller;
+        this.budget = budget;
+        this.maxBytes = maxBytes;
+        this.onRefusal = onRefusal;
     }
 
-    void receive() {
-        request.handler(this::add).endHandler(unused -> submit()).exceptionHandler(unused -> abandon());
+    /** Whoever is given the body must call {@link #release} in the end. */
+    void receive(Consumer<byte[]> onBody) {
+        request.handler(this::add).endHandler(unused -> end(onBody)).exceptionHandler(unused -> abandon());
         String declared = request.getHeader(HttpHeaders.CONTENT_LENGTH);
-        if (declared != null && Long.parseLong(declared) > MAX_BYTES) refuseAsTooLarge();
+        if (declared != null && Long.parseLong(declared) > maxBytes) refuse(tooLarge());
     }
 
-    private void refuseAsTooLarge() {
-        abandon();
-        Answers.refuse(request, 413, "the body is over 32 MiB; send it in several requests");
+    private Refusal tooLarge() {
+        return Refusal.tooLarge("the body is over " + (maxBytes >> 20) + " MiB; send it in several requests");
     }
 
     private void add(Buffer chunk) {
         if (!receiving) return;
-        if (chunk.length() > MAX_BYTES - size) {
-            refuseAsTooLarge();
-        } else if (!bytesInFlight.tryAcquire(chunk.length())) {
-            abandon();
-            Answers.busy(request, "too many bytes are being received at once");
-        } else {
-            body.appendBuffer(chunk);
+        caller.received(chunk.length());
+        try {
+            if (chunk.length() > maxBytes - size) throw tooLarge();
+            hold(chunk.length() + CHUNK_BYTES);
+            chunks.add(chunk);
             size += chunk.length();
+        } catch (Refusal refusal) {
+            refuse(refusal);
         }
+    }
+
+    /** @throws Refusal if the budget lacks the bytes */
+    synchronized void hold(int bytes) {
+        if (!budget.tryAcquire(bytes)) throw Refusal.unavailable("too many bytes are being received at once");
+        held += bytes;
+    }
+
+    synchronized void release() {
+        budget.release(held);
+        held = 0;
+    }
+
+    private void refuse(Refusal refusal) {
+        abandon();
+        onRefusal.accept(refusal);
     }
 
     private void abandon() {
         if (!receiving) return;
         receiving = false;
-        body = Buffer.buffer();
-        bytesInFlight.release(size);
+        chunks.clear();
+        release();
     }
 
-    private void submit() {
+    private void end(Consumer<byte[]> onBody) {
         if (!receiving) return;
-        Parcel parcel;
-        try {
-            parcel = Parcel.ofJson(takeBody());
-        } catch (RefusedException | IOException e) {
-            abandon();
-            Answers.refuse(request, 400, requireNonNull(e.getMessage()));
-            return;
-        }
         receiving = false;
-        Future.fromCompletionStage(queue.apply(parcel), Vertx.currentContext()).onComplete(answer -> {
-            bytesInFlight.release(size);
-            if (answer.succeeded()) Answers.accept(request, parcel.count(), !answer.result());
-            else refuse(answer.cause());
-        });
-    }
-
-    private void refuse(Throwable cause) {
-        switch (cause) {
-            case KeyReusedException reused ->
-                Answers.refuse(request, 422, "this Idempotency-Key was already used for other messages");
-            case QueueFullException full -> Answers.busy(request, requireNonNull(full.getMessage()));
-            default -> Answers.busy(request, "the queue cannot be written; see Sluice's log");
+        caller.serve();
+        byte[] body = new byte[size];
+        int at = 0;
+        for (Buffer chunk : chunks) {
+            chunk.getBytes(body, at);
+            at += chunk.length();
         }
-    }
-
-    private byte[] takeBody() {
-        byte[] bytes = body.getBytes();
-        body = Buffer.buffer();
-        return bytes;
+        chunks.clear();
+        onBody.accept(body);
     }
 }

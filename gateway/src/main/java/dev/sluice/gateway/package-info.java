@@ -1,4 +1,4 @@
-/** HTTP in. {@link dev.sluice.gateway.Gateway} answers a request only once its messages are synced in the local queue. */
+/** HTTP in. {@link dev.sluice.gateway.Gateway} answers a request only once what it brought is synced in the local queue. */
 @NullMarked
 package dev.sluice.gateway;
 

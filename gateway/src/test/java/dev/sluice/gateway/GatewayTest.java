@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import dev.sluice.pipeline.source.Checkpoint;
+import dev.sluice.pipeline.source.Message;
 import dev.sluice.pipeline.source.Range;
 import dev.sluice.pipeline.source.RefusedException;
 import dev.sluice.pipeline.state.LocalQueue;
@@ -170,7 +171,7 @@ class GatewayTest {
 
     @Test
     void takes32MiBAndNoMore() throws Exception {
-        byte[] over = ofSize(Upload.MAX_BYTES + 1).getBytes(UTF_8);
+        byte[] over = ofSize(Message.MAX_KEPT_BYTES + 1).getBytes(UTF_8);
         assertRefused(
                 send(request("/pipelines/bets")
                         .POST(BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(over)))),
@@ -179,20 +180,20 @@ class GatewayTest {
         try (Socket socket = begin(600 << 20, "")) {
             assertThat(statusLine(socket)).as("before the body is sent").contains("413");
         }
-        assertThat(send(post(ofSize(Upload.MAX_BYTES))).statusCode()).isEqualTo(200);
+        assertThat(send(post(ofSize(Message.MAX_KEPT_BYTES))).statusCode()).isEqualTo(200);
     }
 
     @Test
     void brokenUploadsStoreNothingAndGiveTheirMemoryBack() throws Exception {
-        String start = (ONE + "\n").repeat(Upload.MAX_BYTES / 10);
+        String start = (ONE + "\n").repeat(Message.MAX_KEPT_BYTES / 10);
         for (int i = 0; i < 3; i++) {
-            try (Socket socket = begin(Upload.MAX_BYTES, start)) {
+            try (Socket socket = begin(Message.MAX_KEPT_BYTES, start)) {
                 socket.shutdownOutput();
                 assertThat(statusLine(socket)).isNull();
             }
         }
         assertThat(queued()).isEmpty();
-        assertThat(send(post(ofSize(Upload.MAX_BYTES / 2))).statusCode()).isEqualTo(200);
+        assertThat(send(post(ofSize(Message.MAX_KEPT_BYTES / 2))).statusCode()).isEqualTo(200);
     }
 
     @Test

@@ -11,7 +11,7 @@ final class Admission {
 
     /** Why the guarantee cannot be kept on this table, with the way to mend it; empty if it can. */
     static Optional<String> problem(Table table, Guarantee guarantee) {
-        if (guarantee == Guarantee.AT_LEAST_ONCE) return Optional.empty();
+        if (guarantee != Guarantee.EXACTLY_ONCE) return Optional.empty();
         String obstacle = table.placement().obstacle();
         if (!obstacle.isEmpty())
             return Optional.of("exactly once is not possible on " + table.name() + ": " + obstacle);

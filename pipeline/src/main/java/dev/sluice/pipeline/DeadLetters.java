@@ -8,9 +8,11 @@ import dev.sluice.client.column.Column;
 import dev.sluice.client.proof.Reads;
 import dev.sluice.client.sql.TableName;
 import java.time.ZoneOffset;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The table that holds the messages which were set aside, each with its bytes, its position and the reason. */
 public final class DeadLetters {
@@ -61,6 +63,15 @@ public final class DeadLetters {
         OwnTables.catchUp(db, DEFINITION);
         String sql = "SELECT count() FROM " + TABLE + " WHERE source = {source:String} ";
         return Reads.exact(db, sql).param("source", partition).one(Long.class);
+    }
+
+    /** The reasons of the dead letters that have these offsets, in whichever source. */
+    public static Map<Long, String> reasonsAt(Queries db, Collection<Long> offsets) {
+        record Reason(long sourceOffset, String reason) {}
+        OwnTables.catchUp(db, DEFINITION);
+        String sql = "SELECT source_offset, reason FROM " + TABLE + " WHERE source_offset IN {offsets:Array(UInt64)}";
+        return Reads.exact(db, sql).param("offsets", offsets).list(Reason.class).stream()
+                .collect(Collectors.toMap(Reason::sourceOffset, Reason::reason, (first, second) -> first));
     }
 
     static Set<Place> placesOf(Queries db, long key) {

@@ -44,10 +44,10 @@ public final class Pipeline {
             Duration timeLimit,
             @Nullable Duration giveUpAfter) {}
 
-    private Pipeline(ClickHouse db, TableName table, Options options) {
+    private Pipeline(ClickHouse db, Writer writer, TableName table, Options options) {
         this.options = options;
         var catalog = new Catalog();
-        targets = () -> new ServerTarget(db, catalog, table, options.name);
+        targets = () -> new ServerTarget(db, writer, catalog, table, options.name);
         tally = new Tally(options.name);
         pauses = new GrowingPauses(stop, options.giveUpAfter, tally);
     }
@@ -122,6 +122,7 @@ public final class Pipeline {
         private final ClickHouse db;
         private final TableName table;
         private String name;
+        private Writer writer;
         private Decoding decoding = Decoding.json(Map.of(), false);
         private BatchLimits limits = BatchLimits.DEFAULT;
         private Guarantee guarantee = Guarantee.EXACTLY_ONCE;
@@ -133,6 +134,7 @@ public final class Pipeline {
             this.db = db;
             this.table = table;
             name = table.table();
+            writer = Writer.of(db);
         }
 
         /** The name in logs and dead letters; the table's by default. */
@@ -144,6 +146,12 @@ public final class Pipeline {
         /** How messages become rows; as JSON by default. */
         public Builder decoding(Decoding value) {
             decoding = value;
+            return this;
+        }
+
+        /** Who inserts the rows, if not the pipeline's own account. */
+        public Builder writer(Writer value) {
+            writer = value;
             return this;
         }
 
@@ -180,7 +188,7 @@ public final class Pipeline {
         /** A pipeline, which runs once. */
         public Pipeline build() {
             return new Pipeline(
-                    db, table, new Options(name, decoding, limits, guarantee, budget, timeLimit, giveUpAfter));
+                    db, writer, table, new Options(name, decoding, limits, guarantee, budget, timeLimit, giveUpAfter));
         }
     }
 }

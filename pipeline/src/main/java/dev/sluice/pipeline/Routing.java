@@ -22,6 +22,7 @@ final class Routing {
     /** A hash of all that decides the rows' table partitions, or {@link Origin#VARIES} if the moment does too. */
     static long of(Rows rows, Decoding decoding) {
         Table table = rows.table();
+        if (rows.hasExpressions() && !table.partitionKey().isEmpty()) return Origin.VARIES;
         if (table.varies(table.partitionKey(), rows::isComputed)) return Origin.VARIES;
         Set<String> inputs = table.inputsOf(table.partitionKey(), TableColumn::isComputed).stream()
                 .map(column -> Names.fold(column.name()))
@@ -38,16 +39,20 @@ final class Routing {
     /** Whether all rows of one try share a partition, because the key reads only the server's clock. */
     static boolean isOneMoment(Rows rows) {
         Table table = rows.table();
-        return table.inputsOf(table.partitionKey(), rows::isComputed).stream()
-                .allMatch(column -> column.readsOnlyTheClock()
-                        && (!column.isWritable() || rows.defaulted(column).cardinality() == rows.size()));
+        return !rows.hasExpressions()
+                && table.inputsOf(table.partitionKey(), rows::isComputed).stream()
+                        .allMatch(column -> column.readsOnlyTheClock()
+                                && (!column.isWritable()
+                                        || rows.defaulted(column).cardinality() == rows.size()));
     }
 
     /** Whether a second copy of a row would replace the first, and could not replace a newer one. */
     static boolean replacesItself(Rows rows) {
         Table table = rows.table();
         String version = table.versionColumn().map(Sql::identifier).orElse("");
-        return !version.isEmpty() && !table.varies(version + ", " + table.sortingKey(), rows::isComputed);
+        return !version.isEmpty()
+                && !rows.hasExpressions()
+                && !table.varies(version + ", " + table.sortingKey(), rows::isComputed);
     }
 
     /** A hash of all that decides the values which views read: the decoding, and the columns of each table that has views. */
@@ -71,7 +76,8 @@ final class Routing {
      * partitions. A token is remembered with its partition.
      */
     static boolean isStableInViews(Rows rows) {
-        return isStableInViews(rows.table(), rows::isComputed);
+        return (!rows.hasExpressions() || rows.table().views().isEmpty())
+                && isStableInViews(rows.table(), rows::isComputed);
     }
 
     private static boolean isStableInViews(Table source, Predicate<TableColumn> computed) {

@@ -160,10 +160,11 @@ final class ServerParser {
         }
     }
 
-    private static boolean isRowsFault(ServerException e) {
+    private boolean isRowsFault(ServerException e) {
         String message = requireNonNull(e.getMessage());
         var failure = new Ending.Failed(e.code(), message);
-        return failure.mayBeOneRowsFault() || (message.contains("(at row ") && !failure.isInterruption());
+        return failure.mayBeOneRowsFault()
+                || ((text.expressions() || message.contains("(at row ")) && !failure.mayPass());
     }
 
     /**

@@ -52,6 +52,7 @@ final class ServerTarget implements Target {
     private record Holder(long id, List<Long> partitions, long rows) {}
 
     private final ClickHouse db;
+    private final Writer writer;
     private final Session control;
     private final Evidence evidence;
     private final Catalog catalog;
@@ -59,8 +60,9 @@ final class ServerTarget implements Target {
     private final String pipeline;
     private @Nullable Table described;
 
-    ServerTarget(ClickHouse db, Catalog catalog, TableName name, String pipeline) {
+    ServerTarget(ClickHouse db, Writer writer, Catalog catalog, TableName name, String pipeline) {
         this.db = db;
+        this.writer = writer;
         this.catalog = catalog;
         this.name = name;
         this.pipeline = pipeline;
@@ -114,7 +116,10 @@ final class ServerTarget implements Target {
 
     @Override
     public Map<Integer, String> parse(Rows rows) {
-        return rows.isUnparsed() ? ServerParser.parse(control, rows) : Map.of();
+        if (!rows.isUnparsed()) return Map.of();
+        // An expression can read tables, so it must have no more rights than its writer.
+        return ServerParser.parse(
+                requireNonNull(rows.text()).expressions() ? writer.client().get() : control, rows);
     }
 
     @Override
@@ -124,19 +129,20 @@ final class ServerTarget implements Target {
                 && rows.table().hasMarker();
         RowStatement statement = RowStatement.insert(
                 rows, skipped, ownMarker ? OptionalLong.of(attempt.marker()) : OptionalLong.empty());
-        return open(statement, attempt.origin(), attempt.queryId(), attempt.token(), limit);
+        return open(writer, statement, attempt.origin(), attempt.queryId(), attempt.token(), limit);
     }
 
     @Override
     public OpenInsert openLetters(Attempt attempt, List<Verdict> verdicts, Duration limit) {
         createDeadLetters();
         RowStatement statement = DeadLetters.insert(pipeline, name, attempt.key(), verdicts);
-        return open(statement, attempt.origin(), attempt.lettersQueryId(), attempt.lettersQueryId(), limit);
+        return open(
+                Writer.of(db), statement, attempt.origin(), attempt.lettersQueryId(), attempt.lettersQueryId(), limit);
     }
 
     private OpenInsert open(
-            RowStatement statement, Attempt.Origin origin, String queryId, String token, Duration limit) {
-        Session session = db.session();
+            Writer by, RowStatement statement, Attempt.Origin origin, String queryId, String token, Duration limit) {
+        Session session = by.client().get().session();
         try {
             // The control connection names its server when it next describes the table.
             ServerIdentity server = ServerIdentity.of(session);
@@ -147,6 +153,7 @@ final class ServerTarget implements Target {
             Dialect dialect = catalog.dialect(session, server.version());
             Insert insert = session.query(statement.sql())
                     .id(queryId)
+                    .settings(by.settings())
                     .settings(dialect.known(InsertSettings.fenced(token, limit)))
                     .settings(dialect.known(statement.settings()))
                     .timeout(limit.multipliedBy(2))

@@ -66,6 +66,8 @@ final class Settlement {
         boolean wroteNothing = ending instanceof Ending.Unsent || last.rows() == 0;
         if ((last.kind() == Kind.FIRST && wroteNothing) || guarantee == Guarantee.AT_LEAST_ONCE)
             return fromScratch(Kind.FIRST, nextMarker(last));
+        String obstacle = table.placement().obstacle();
+        if (!obstacle.isEmpty()) return setAside(last, "its batch is in doubt, and " + obstacle);
         if (hasMoved(last, table)) return moved(last);
 
         Map<Long, Target.Landed> landed = isMarked(last) ? target.landed(table, last.ids()) : Map.of();
@@ -82,7 +84,9 @@ final class Settlement {
 
     /** Returns only if the try can store no more, and this server can tell what it did store. */
     private void awaitEnd(Attempt last) {
-        boolean exact = guarantee == Guarantee.EXACTLY_ONCE;
+        boolean exact = guarantee == Guarantee.EXACTLY_ONCE
+                || (guarantee == Guarantee.ONCE_OR_UNSURE
+                        && table.placement().obstacle().isEmpty());
         Placement here = table.placement();
         if (exact && !here.obstacle().isEmpty()) throw new WaitException(table.name() + ": " + here.obstacle());
         if (exact
@@ -121,7 +125,7 @@ final class Settlement {
                 Routing.of(batch.rows(), batches.decoding()),
                 Routing.viewInput(table, batches.decoding()));
         boolean mayResend = kind == Kind.FIRST
-                && guarantee == Guarantee.EXACTLY_ONCE
+                && guarantee != Guarantee.AT_LEAST_ONCE
                 && (!table.hasMarker() || !table.views().isEmpty())
                 && Routing.isStableInViews(batch.rows());
         Windows windows =

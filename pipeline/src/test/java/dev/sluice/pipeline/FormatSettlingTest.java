@@ -6,12 +6,17 @@ import dev.sluice.client.ClickHouse;
 import dev.sluice.embedded.FaultProxy;
 import dev.sluice.embedded.FaultProxy.Direction;
 import dev.sluice.embedded.FaultProxy.Fault;
+import dev.sluice.pipeline.format.Format;
+import dev.sluice.pipeline.format.FormatDecoding;
 import dev.sluice.pipeline.source.Checkpoint;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Rows that the server parses are fenced and settled as any others are. */
 class FormatSettlingTest extends InFormat {
@@ -83,6 +88,20 @@ class FormatSettlingTest extends InFormat {
 
         assertThat(load(source).unsure()).isEqualTo(5);
         assertThat(ids()).hasSize(7);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, 3, 0", "2 + 0 * rand(), 2, 3"})
+    void expressionsAreNeverTrustedToFallInTheSamePartitionsAgain(String value, int stored, int unsure)
+            throws InterruptedException {
+        createSafe(PARTITIONED);
+        decoding = FormatDecoding.lenient(Format.named("Values")).settings(Map.of(FormatDecoding.EXPRESSIONS, "1"));
+        var source = ListSource.of("(0, 0)", "(1, '1')", "(2, " + value + ")");
+        crashAfterLanding(source);
+        db.execute("ALTER TABLE t DROP PARTITION 1");
+
+        assertThat(load(source).unsure()).isEqualTo(unsure);
+        assertThat(ids()).hasSize(stored).doesNotHaveDuplicates();
     }
 
     @Test

@@ -168,7 +168,7 @@ class ShardOutageTest extends OnShards {
         Attempt forFirst = Announcement.parse(source.checkpoints().getFirst().announcement())
                 .attempt();
 
-        try (var target = new ServerTarget(second, new Catalog(), TableName.parse("local"), "t")) {
+        try (var target = new ServerTarget(second, Writer.of(second), new Catalog(), TableName.parse("local"), "t")) {
             assertThatThrownBy(() -> target.openLetters(forFirst, List.of(), Duration.ofSeconds(30)))
                     .isInstanceOf(WaitException.class)
                     .hasMessageContaining("reached different servers");

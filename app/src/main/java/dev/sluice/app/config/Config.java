@@ -1,8 +1,8 @@
 package dev.sluice.app.config;
 
 import dev.sluice.kafka.KafkaOptions;
+import io.vertx.core.json.JsonObject;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -10,13 +10,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What {@code sluice run} is to do. */
 public record Config(
         @Nullable String url,
         @Nullable Path state,
-        InetSocketAddress listen,
-        @Nullable String token,
+        GatewayConfig gateway,
         long queueBytes,
         List<PipelineConfig> pipelines,
         List<RollupConfig> rollups) {
@@ -28,22 +29,44 @@ public record Config(
         checkGroups(pipelines);
     }
 
+    /** Reads Sluice's own configuration, or clickhouse-bulk's. */
     public static Config read(Path file, Map<String, String> environment) throws IOException {
         if (Files.isDirectory(file)) throw new IllegalArgumentException(file + " is a folder, not a configuration");
-        try {
-            return read(new Section(PlainYaml.parse(Files.readAllBytes(file)), "", environment));
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(file + ": " + e.getMessage(), e);
-        }
+        byte[] content = Files.readAllBytes(file);
+        return Values.at(
+                file.toString(),
+                () -> BulkConfig.recognise(content)
+                        .map(json -> ofBulk(json, environment))
+                        .orElseGet(() -> read(PlainYaml.parse(content), environment)));
     }
 
-    private static Config read(Section root) {
-        root.allowing("clickhouse", "state", "gateway", "queue", "pipelines", "rollups");
-        Section gateway = root.section("gateway").allowing("listen", "token");
+    /** Reads sluice.yaml or, without that, what clickhouse-bulk would have read here. */
+    public static Config find(Path dir, Map<String, String> environment) throws IOException {
+        Path own = dir.resolve("sluice.yaml");
+        Path bulk = dir.resolve("config.json");
+        if (Files.exists(own)) return read(own, environment);
+        if (Files.exists(bulk)) return read(bulk, environment);
+        return environment.containsKey(BulkConfig.SERVERS_VARIABLE)
+                ? ofBulk(new JsonObject(), environment)
+                : read(own, environment);
+    }
+
+    private static Config ofBulk(JsonObject json, Map<String, String> environment) {
+        Logger log = LoggerFactory.getLogger(Config.class);
+        return read(
+                new BulkConfig(json, environment)
+                        .translate(key -> log.warn("clickhouse-bulk's {} has no meaning here, and is ignored", key)),
+                environment);
+    }
+
+    private static Config read(@Nullable Object tree, Map<String, String> environment) {
+        Section root = new Section(tree, "", environment)
+                .allowing("clickhouse", "state", "gateway", "queue", "pipelines", "rollups");
+        GatewayConfig gateway = GatewayConfig.read(root.section("gateway"), environment);
         Section pipelines = root.section("pipelines");
         List<RollupConfig> rollups = RollupConfig.readAll(root.section("rollups"));
-        if (pipelines.keys().isEmpty() && rollups.isEmpty())
-            throw new IllegalArgumentException("there are no pipelines");
+        if (pipelines.keys().isEmpty() && rollups.isEmpty() && !gateway.takesInserts())
+            throw new IllegalArgumentException("there are no pipelines, and no gateway.forward-to");
         for (String name : pipelines.keys()) {
             if (!NAME.matcher(name).matches())
                 throw new IllegalArgumentException(
@@ -52,8 +75,7 @@ public record Config(
         return new Config(
                 root.text("clickhouse").orElse(null),
                 root.value("state", Path::of).orElse(null),
-                gateway.value("listen", Values::address).orElseGet(() -> Values.address("127.0.0.1:8124")),
-                gateway.value("token", Config::token).orElse(null),
+                gateway,
                 root.section("queue")
                         .allowing("limit")
                         .value("limit", Values::bytes)
@@ -80,14 +102,7 @@ public record Config(
 
     /** Whether anything comes through the gateway. A worker that only reads Kafka keeps nothing on its disk. */
     public boolean needsQueue() {
-        return pipelines.stream().anyMatch(pipeline -> pipeline.kafka() == null);
-    }
-
-    private static String token(String text) {
-        if (text.isBlank()) throw new IllegalArgumentException("it is empty");
-        // A header could not carry it, so every request would be refused.
-        if (!text.matches("[!-~]+")) throw new IllegalArgumentException("it must be ASCII, with no space or line end");
-        return text;
+        return gateway.takesInserts() || pipelines.stream().anyMatch(pipeline -> pipeline.kafka() == null);
     }
 
     /** Leaves out the URL and the token, which are secrets. */

@@ -47,10 +47,6 @@ public record PipelineConfig(
                 "insert-timeout");
         if (section.has("schema-registry") && !section.has("kafka"))
             throw new IllegalArgumentException(section.pathOf("schema-registry") + " needs kafka");
-        Section batch = section.section("batch").allowing("rows", "bytes", "wait");
-        int rows = batch.value("rows", Values::count).orElse(BatchLimits.DEFAULT.rows());
-        long bytes = batch.value("bytes", Values::bytes).orElse(BatchLimits.DEFAULT.bytes());
-        Duration wait = batch.value("wait", Values::duration).orElse(BatchLimits.DEFAULT.maxWait());
         Section columns = section.section("columns");
         Map<String, ColumnRule> rules =
                 columns.keys().stream().collect(Collectors.toMap(column -> column, column -> rule(columns, column)));
@@ -59,7 +55,7 @@ public record PipelineConfig(
         return new PipelineConfig(
                 name,
                 section.required("table", TableName::parse),
-                section.at("batch", () -> new BatchLimits(rows, bytes, wait)),
+                batch(section, BatchLimits.DEFAULT),
                 rules,
                 unknownFields,
                 section.value("guarantee", text -> Values.choice(text, Guarantee.class))
@@ -69,6 +65,14 @@ public record PipelineConfig(
                 RegistryConfig.read(section).orElse(null),
                 FormatConfig.read(section, rules, unknownFields == UnknownFields.REJECT)
                         .orElse(null));
+    }
+
+    static BatchLimits batch(Section parent, BatchLimits defaults) {
+        Section batch = parent.section("batch").allowing("rows", "bytes", "wait");
+        int rows = batch.value("rows", Values::count).orElse(defaults.rows());
+        long bytes = batch.value("bytes", Values::bytes).orElse(defaults.bytes());
+        Duration wait = batch.value("wait", Values::duration).orElse(defaults.maxWait());
+        return parent.at("batch", () -> new BatchLimits(rows, bytes, wait));
     }
 
     private static Duration insertTimeout(String text) {

@@ -9,9 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** {@code sluice run} as a child process, with one pipeline into {@code bets}. */
+/** {@code sluice run} as a child process, by default with one pipeline into {@code bets}. */
 public final class Worker implements AutoCloseable {
     private static final Duration START_LIMIT = Duration.ofSeconds(60);
 
@@ -27,20 +28,25 @@ public final class Worker implements AutoCloseable {
 
     /** Starts one whose pipeline is this YAML. */
     public Worker(Path dir, String url, String pipeline) throws IOException {
+        this(dir, url, "pipelines:\n  bets:\n" + pipeline.indent(4), Worker::sluice);
+    }
+
+    /**
+     * Starts one with any configuration.
+     *
+     * @param yaml follows the line of {@code gateway.listen}, so it may go on with that section
+     * @param launcher makes the command from its arguments
+     */
+    public Worker(Path dir, String url, String yaml, Function<String[], ProcessBuilder> launcher) throws IOException {
         try (var probe = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
             port = probe.getLocalPort();
         }
-        Path config = Files.writeString(dir.resolve("sluice.yaml"), """
-                gateway: { listen: "127.0.0.1:%d" }
-                pipelines:
-                  bets:
-                %s""".formatted(port, pipeline.indent(4)));
+        Path config =
+                Files.writeString(dir.resolve("sluice.yaml"), "gateway:\n  listen: 127.0.0.1:" + port + "\n" + yaml);
         log = dir.resolve("worker.log");
-        command = sluice(
-                        "run",
-                        config.toString(),
-                        "--state",
-                        dir.resolve("state").toString())
+        command = launcher.apply(new String[] {
+                    "run", config.toString(), "--state", dir.resolve("state").toString()
+                })
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
         command.environment().put("SLUICE_URL", url);

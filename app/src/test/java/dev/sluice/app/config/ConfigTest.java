@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.app.config.PipelineConfig.UnknownFields;
 import dev.sluice.client.sql.TableName;
+import dev.sluice.gateway.GatewayOptions;
+import dev.sluice.gateway.delivery.InsertOptions;
 import dev.sluice.kafka.KafkaOptions;
 import dev.sluice.pipeline.BatchLimits;
 import dev.sluice.pipeline.Guarantee;
@@ -38,7 +40,7 @@ class ConfigTest {
         Config config = read(manual.split("```(yaml)?", -1)[1]);
 
         assertThat(config.url()).isEqualTo("clickhouse://app:hunter2$1@ch1:9000,ch2:9000/analytics");
-        assertThat(config.token()).isEqualTo("${x}");
+        assertThat(config.gateway().options().token()).isEqualTo("${x}");
         assertThat(config.state()).isEqualTo(Path.of("/var/lib/sluice"));
         assertThat(config.queueBytes()).isEqualTo(50L << 30);
         assertThat(config.pipelines().getFirst())
@@ -83,8 +85,9 @@ class ConfigTest {
                 .isEqualTo(new Config(
                         null,
                         null,
-                        new InetSocketAddress(InetAddress.getLoopbackAddress(), 8124),
-                        null,
+                        new GatewayConfig(
+                                new GatewayOptions(new InetSocketAddress(InetAddress.getLoopbackAddress(), 8124), null),
+                                InsertOptions.DEFAULT),
                         10L << 30,
                         List.of(pipeline),
                         List.of()));
@@ -96,7 +99,7 @@ class ConfigTest {
         Config config = read("gateway:\n  token: %1$s\npipelines:\n  p:\n    table: t\n    columns:\n      %1$s: %1$s"
                 .formatted(text));
 
-        assertThat(config.token()).isEqualTo(text);
+        assertThat(config.gateway().options().token()).isEqualTo(text);
         assertThat(config.pipelines().getFirst().columns()).isEqualTo(Map.of(text, new ColumnRule(text, null, null)));
     }
 

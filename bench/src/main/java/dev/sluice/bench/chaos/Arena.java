@@ -59,6 +59,10 @@ final class Arena implements AutoCloseable {
         return Files.createDirectories(scratch.dir().resolve(name));
     }
 
+    Engine engine() {
+        return engine;
+    }
+
     FaultProxy proxy() {
         return FaultProxy.to(engine.port());
     }

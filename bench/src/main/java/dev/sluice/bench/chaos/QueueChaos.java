@@ -8,7 +8,7 @@ import java.time.Duration;
 
 /** Posts bets to one worker's pipeline. Each fault strikes while an insert is under way, since those in between prove little. */
 public record QueueChaos(long seed, int faults) {
-    private enum Fault {
+    enum Fault {
         KILL_SLUICE,
         KILL_CLICKHOUSE,
         CUT_CONNECTION,
@@ -29,7 +29,7 @@ public record QueueChaos(long seed, int faults) {
         }
     }
 
-    private static void inject(Fault fault, Arena arena, Worker worker, FaultProxy proxy)
+    static void inject(Fault fault, Arena arena, Worker worker, FaultProxy proxy)
             throws IOException, InterruptedException {
         switch (fault) {
             case CUT_CONNECTION -> arena.strike(proxy, FaultProxy.Fault.CUT);

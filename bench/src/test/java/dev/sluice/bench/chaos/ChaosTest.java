@@ -17,6 +17,11 @@ class ChaosTest {
         assertPassed(new KafkaChaos(1, 16).run());
     }
 
+    @Test
+    void nothingIsLostOrDoubledThroughTheGateway() throws Exception {
+        assertPassed(new GatewayChaos(1, 12).run());
+    }
+
     private static void assertPassed(Outcome outcome) {
         assertThat(outcome.audit().stored().rows()).isPositive();
         assertThat(outcome.passed()).as("%s", outcome).isTrue();

@@ -53,9 +53,9 @@ public sealed interface Ending {
             return CAUSED_BY_A_ROW.contains(code);
         }
 
-        /** Whether the server broke off for a reason of its own, which may pass. */
-        public boolean isInterruption() {
-            return INTERRUPTIONS.contains(code);
+        /** Whether a query failed for a reason of the server's own. Data that ends too soon has the codes of a lost connection. */
+        public boolean mayPass() {
+            return INTERRUPTIONS.contains(code) && code != 32 && code != 33;
         }
 
         /** Views run after the table is written. */

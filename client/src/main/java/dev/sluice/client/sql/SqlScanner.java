@@ -2,23 +2,43 @@ package dev.sluice.client.sql;
 
 import dev.sluice.client.sql.SqlToken.Kind;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-final class SqlScanner {
+final class SqlScanner implements Iterator<SqlToken> {
     private static final Pattern HEREDOC = Pattern.compile("(\\$\\w*\\$)(.*?)\\1", Pattern.DOTALL);
 
     private final String sql;
     private final List<SqlToken> tokens = new ArrayList<>();
     private int at;
+    private int given;
 
     SqlScanner(String sql) {
         this.sql = sql;
     }
 
     List<SqlToken> tokens() {
-        while (at < sql.length()) {
+        scanUpTo(Integer.MAX_VALUE);
+        return tokens;
+    }
+
+    @Override
+    public boolean hasNext() {
+        scanUpTo(given + 1);
+        return given < tokens.size();
+    }
+
+    @Override
+    public SqlToken next() {
+        if (!hasNext()) throw new NoSuchElementException();
+        return tokens.get(given++);
+    }
+
+    private void scanUpTo(int count) {
+        while (at < sql.length() && tokens.size() < count) {
             char c = sql.charAt(at);
             if (Character.isWhitespace(c)) at++;
             else if (c != '$' && isWordPart(c)) word();
@@ -29,7 +49,6 @@ final class SqlScanner {
             else if (c == '`' || c == '"') quoted(Kind.QUOTED_NAME, c);
             else tokens.add(new SqlToken(Kind.SYMBOL, String.valueOf(c), at, ++at));
         }
-        return tokens;
     }
 
     private boolean startsWith(String text) {

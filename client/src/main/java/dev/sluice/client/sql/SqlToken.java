@@ -1,5 +1,6 @@
 package dev.sluice.client.sql;
 
+import java.util.Iterator;
 import java.util.List;
 
 /**
@@ -28,6 +29,11 @@ public record SqlToken(Kind kind, String text, int start, int end) {
     }
 
     /** Whether it is this character, outside any quotes. */
+    /** As {@link #scan}, but reads only as far as the tokens that are asked for. */
+    public static Iterator<SqlToken> iterate(String sql) {
+        return new SqlScanner(sql);
+    }
+
     public boolean isSymbol(char symbol) {
         return kind == Kind.SYMBOL && text.charAt(0) == symbol;
     }

@@ -4,6 +4,7 @@ import static dev.sluice.client.wire.FrameCodec.HEADER_BYTES;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 
 /** The plain bytes of a run of compression frames. It never reads a frame before its bytes are asked for. */
 public final class FrameInput extends InputStream {
@@ -11,13 +12,27 @@ public final class FrameInput extends InputStream {
     private static final int MAX_FRAME_BYTES = 128 << 20;
 
     private final WireInput in;
+    private final int maxFrameBytes;
     private byte[] frame = new byte[HEADER_BYTES];
     private byte[] plain = new byte[0];
     private int position;
     private int limit;
 
     public FrameInput(WireInput in) {
+        this(in, MAX_FRAME_BYTES);
+    }
+
+    /** With another limit on the size of a frame. */
+    public FrameInput(WireInput in, int maxFrameBytes) {
         this.in = in;
+        this.maxFrameBytes = maxFrameBytes;
+    }
+
+    /** The plain bytes of one more frame, which may be none. */
+    public byte[] nextFrame() throws IOException {
+        readFrame();
+        position = limit;
+        return Arrays.copyOf(plain, limit);
     }
 
     @Override
@@ -45,9 +60,9 @@ public final class FrameInput extends InputStream {
         long checksumHigh = in.readInt64();
         frame = in.readInto(frame, 0, HEADER_BYTES);
         FrameCodec codec = FrameCodec.of(frame[0] & 0xff);
-        int body = WireInput.bounded(
-                LittleEndian.getInt(frame, 1) - (long) HEADER_BYTES, MAX_FRAME_BYTES, "a frame's size");
-        int size = WireInput.bounded(LittleEndian.getInt(frame, 5), MAX_FRAME_BYTES, "a frame's plain size");
+        int body =
+                WireInput.bounded(LittleEndian.getInt(frame, 1) - (long) HEADER_BYTES, maxFrameBytes, "a frame's size");
+        int size = WireInput.bounded(LittleEndian.getInt(frame, 5), maxFrameBytes, "a frame's plain size");
         frame = in.readInto(frame, HEADER_BYTES, body);
         CityHash.Hash hash = CityHash.hash128(frame, 0, HEADER_BYTES + body);
         if (hash.low() != checksumLow || hash.high() != checksumHigh) {

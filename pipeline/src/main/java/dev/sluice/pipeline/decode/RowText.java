@@ -11,6 +11,7 @@ import java.util.function.IntFunction;
  * column. A field that is left to its default holds a null.
  *
  * @param format the server's name for the format of the lines
+ * @param expressions whether a field may be an SQL expression
  * @param settings what the server must parse them with
  * @param omitted the columns that no row gives a value
  * @param lines one for each row, with its line end
@@ -18,6 +19,7 @@ import java.util.function.IntFunction;
  */
 public record RowText(
         String format,
+        boolean expressions,
         Map<String, Object> settings,
         List<TableColumn> parsed,
         List<TableColumn> omitted,

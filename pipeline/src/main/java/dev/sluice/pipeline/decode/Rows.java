@@ -29,6 +29,7 @@ public final class Rows {
     private final boolean[] unbuffered;
     private @Nullable RowText text;
     private @Nullable Block parsed;
+    private int firstWithExpression = Integer.MAX_VALUE;
     private int size;
 
     /** @throws RefusedException if the table has a column that Sluice cannot write */
@@ -86,6 +87,16 @@ public final class Rows {
     /** Whether there is text that the server has yet to parse. */
     public boolean isUnparsed() {
         return text != null && parsed == null && size > 0;
+    }
+
+    /** Notes that the row which is being appended has an expression, such as {@code now()}. */
+    public void noteExpression() {
+        firstWithExpression = Math.min(firstWithExpression, size);
+    }
+
+    /** Whether the text may give other values when it is parsed again. */
+    public boolean hasExpressions() {
+        return firstWithExpression < size;
     }
 
     /** Takes the columns that the server made of the text. No row may be added afterwards. */
@@ -182,6 +193,7 @@ public final class Rows {
         }
         if (text != null) text.lines().truncate(rows);
         parsed = null;
+        if (firstWithExpression >= rows) firstWithExpression = Integer.MAX_VALUE;
         for (BitSet set : defaulted) {
             if (set != null) set.clear(rows, size + 1);
         }

@@ -84,7 +84,7 @@ final class BinaryDecoder implements Decoding.Decoder {
     private String current = "";
 
     BinaryDecoder(Format format, Targets targets) {
-        Types.requireDeclared(targets, format);
+        Types.requireDeclared(targets, format.toString());
         this.format = format;
         this.targets = targets;
         copies = new ColumnCopy(targets::spend);
@@ -185,6 +185,7 @@ final class BinaryDecoder implements Decoding.Decoder {
     private void readBlock(Message message) throws IOException {
         int columns = readColumnCount();
         int rows = WireInput.bounded(in.readVarUInt(), Message.MAX_BYTES, "the number of rows");
+        if (columns == 0 && rows == 0) return;
         for (int i = 0; i < columns; i++)
             place(i, in.readString(), in.readString()).values.readFrom(in, rows);
         checkNames(columns);

@@ -84,7 +84,7 @@ public final class Format {
     }
 
     /** Whether a value finds its column by its place in the row. */
-    boolean isPositional() {
+    public boolean isPositional() {
         return header == Header.NONE && family != Family.JSON_OBJECTS && family != Family.NATIVE;
     }
 

@@ -6,6 +6,7 @@ import dev.sluice.client.sql.Sql;
 import dev.sluice.pipeline.decode.ColumnRule;
 import dev.sluice.pipeline.decode.Decoding;
 import dev.sluice.pipeline.decode.Rows;
+import dev.sluice.pipeline.source.RefusedException;
 import dev.sluice.tables.Table;
 import dev.sluice.tables.TableColumn;
 import java.util.HashSet;
@@ -24,6 +25,9 @@ import java.util.TreeMap;
  * }
  */
 public final class FormatDecoding implements Decoding {
+    /** The setting that lets lenient Values hold expressions. They run with the rights of the pipeline's writer. */
+    public static final String EXPRESSIONS = "input_format_values_interpret_expressions";
+
     private final Format format;
     private final Parsing parsing;
     private final List<String> columns;
@@ -44,6 +48,11 @@ public final class FormatDecoding implements Decoding {
     /** Text is parsed as leniently as in a direct insert, which wraps and cuts values, and skips unknown names. */
     public static FormatDecoding lenient(Format format) {
         return new FormatDecoding(format, new Parsing(false, Map.of()), List.of(), new TreeMap<>());
+    }
+
+    /** Whether {@link #settings} takes this name for a lenient decoding. */
+    public static boolean isSetting(String name) {
+        return Parsing.isLenientSetting(name);
     }
 
     /**
@@ -94,7 +103,18 @@ public final class FormatDecoding implements Decoding {
         return format.isBinary() ? new BinaryDecoder(format, targets) : new TextDecoder(format, parsing, targets);
     }
 
-    private List<String> namesIn(Table table) {
+    /** Whether {@link #into} takes rows of this table. */
+    public boolean fits(Table table) {
+        try {
+            into(new Rows(table));
+            return true;
+        } catch (RefusedException e) {
+            return false;
+        }
+    }
+
+    /** The columns that messages fill in this table. */
+    public List<String> namesIn(Table table) {
         if (!columns.isEmpty()) return columns;
         return table.columns().stream()
                 .filter(column -> column.isWritable() && !column.kind().equals("EPHEMERAL"))

@@ -63,6 +63,7 @@ final class LineWriter {
         targets.rows()
                 .useText(new RowText(
                         wire.format(),
+                        syntax instanceof ExpressionSyntax,
                         settings,
                         definitions,
                         targets.omitted(),
@@ -140,6 +141,7 @@ final class LineWriter {
         }
         if (slot.flag) targets.rows().checkFlag(flag);
         if (!slot.group.isEmpty()) measure(slot, length);
+        if (syntax.mayVary(from, to)) targets.rows().noteExpression();
         syntax.write(from, to, part.bare, line);
     }
 

@@ -30,10 +30,11 @@ record Parsing(boolean exact, Map<String, String> settings) {
 
     private static final Set<String> EXACT = Set.of(DELIMITER, SKIP_UNKNOWN);
     private static final Set<String> OWN =
-            Set.of(DELIMITER, SKIP_UNKNOWN, CSV_HEADER, TSV_HEADER, TSV_CRLF, NESTED_JSON);
+            Set.of(DELIMITER, SKIP_UNKNOWN, CSV_HEADER, TSV_HEADER, TSV_CRLF, NESTED_JSON, FormatDecoding.EXPRESSIONS);
     private static final Set<String> PASSED_ON = Set.of(
             TIME_FORMAT,
             PRECISE_FLOATS,
+            "session_timezone",
             "bool_true_representation",
             "bool_false_representation",
             "input_format_csv_enum_as_number",
@@ -60,6 +61,10 @@ record Parsing(boolean exact, Map<String, String> settings) {
             if (name.equals(DELIMITER)) checkDelimiter(value);
             else if (OWN.contains(name)) truth(name, value);
         });
+    }
+
+    static boolean isLenientSetting(String name) {
+        return OWN.contains(name) || PASSED_ON.contains(name);
     }
 
     private static void checkDelimiter(String value) {
@@ -98,6 +103,10 @@ record Parsing(boolean exact, Map<String, String> settings) {
 
     boolean allowsCrlfInTsv() {
         return isOn(TSV_CRLF, exact);
+    }
+
+    boolean allowsExpressions() {
+        return isOn(FormatDecoding.EXPRESSIONS, false);
     }
 
     boolean importsNestedJson() {

@@ -31,7 +31,7 @@ abstract sealed class Syntax permits CsvSyntax, TsvSyntax, ValuesSyntax, JsonSyn
         return switch (family) {
             case CSV -> new CsvSyntax(parsing.csvDelimiter());
             case TSV -> new TsvSyntax(parsing.allowsCrlfInTsv(), parsing.exact());
-            case VALUES -> new ValuesSyntax();
+            case VALUES -> parsing.allowsExpressions() ? new ExpressionSyntax() : new ValuesSyntax();
             case JSON_OBJECTS, JSON_ARRAYS -> new JsonSyntax(family == Format.Family.JSON_OBJECTS);
             case ROW_BINARY, ROW_BINARY_WITH_DEFAULTS, NATIVE ->
                 throw new IllegalArgumentException(family + " is not text");
@@ -62,6 +62,11 @@ abstract sealed class Syntax permits CsvSyntax, TsvSyntax, ValuesSyntax, JsonSyn
     /** The bytes at each end of a field that are not part of the value, which only its column's type can then parse. */
     int wrapping(int from, int to, Column column) {
         return 0;
+    }
+
+    /** Whether a field may have another value when it is parsed again. */
+    boolean mayVary(int from, int to) {
+        return false;
     }
 
     /** Writes a field for the server. */

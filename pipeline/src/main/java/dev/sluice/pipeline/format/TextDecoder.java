@@ -45,7 +45,7 @@ final class TextDecoder implements Decoding.Decoder {
     private Layout headerLayout;
 
     TextDecoder(Format format, Parsing parsing, Targets targets) {
-        if (parsing.exact()) Types.requireDeclared(targets, format);
+        if (parsing.exact()) Types.requireDeclared(targets, format.toString());
         this.format = format;
         this.parsing = parsing;
         this.targets = targets;

@@ -39,7 +39,7 @@ final class Types {
     }
 
     /** Refuses a table in which the messages would have to fill a column that is not {@link #isDeclared}. */
-    static void requireDeclared(Targets targets, Format format) {
+    static void requireDeclared(Targets targets, String format) {
         for (int target = 0; target < targets.count(); target++) {
             if (isDeclared(targets.column(target))) continue;
             throw new RefusedException(

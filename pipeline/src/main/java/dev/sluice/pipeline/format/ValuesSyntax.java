@@ -12,7 +12,7 @@ import java.util.Map;
  * Values, with literals only. The server gets them in another format, which reads the same literals and has no SQL parser
  * behind it. So no message can run a function or a subquery, whatever Sluice takes it for.
  */
-final class ValuesSyntax extends Syntax {
+sealed class ValuesSyntax extends Syntax permits ExpressionSyntax {
     ValuesSyntax() {
         super('\'');
     }
@@ -46,15 +46,23 @@ final class ValuesSyntax extends Syntax {
         in.expect('(');
         do {
             int from = in.skipValue();
-            row.add(from, in.at);
-            if (in.peek() != ',' && in.peek() != ')' && in.peek() != Literals.END) {
-                throw new BadMessageException(
-                        "Values takes only literals here, not the expression " + Excerpt.of(in.bytes, from, in.end));
-            }
+            row.add(from, endOfField(from));
         } while (in.skip(',') && in.peek() != ')');
         in.expect(')');
         in.skip(',');
         return true;
+    }
+
+    /** Goes on to the end of a field whose first value has been skipped, and says where that is. */
+    int endOfField(int from) {
+        int to = in.at;
+        if (isAtEndOfField()) return to;
+        throw new BadMessageException(
+                "Values takes only literals here, not the expression " + Excerpt.of(in.bytes, from, in.end));
+    }
+
+    final boolean isAtEndOfField() {
+        return in.peek() == ',' || in.peek() == ')' || in.peek() == Literals.END;
     }
 
     @Override

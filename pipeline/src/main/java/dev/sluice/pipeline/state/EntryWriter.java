@@ -22,7 +22,9 @@ final class EntryWriter {
         next = database.number("SELECT accepted FROM queues WHERE name = ?", queue);
     }
 
-    void add(Parcel parcel) throws SQLException {
+    /** Returns the offset of the parcel's first message. */
+    long add(Parcel parcel) throws SQLException {
+        long first = next + count;
         int from = 0;
         for (int at = 0; at < parcel.size(); ) {
             at += Parcel.LENGTH_BYTES + LittleEndian.getInt(parcel.bytes(), at);
@@ -33,6 +35,7 @@ final class EntryWriter {
             from = at;
             if (full) flush();
         }
+        return first;
     }
 
     void finish() throws SQLException {

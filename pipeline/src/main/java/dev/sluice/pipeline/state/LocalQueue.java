@@ -3,6 +3,7 @@ package dev.sluice.pipeline.state;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.pipeline.source.Range;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -31,7 +32,7 @@ public final class LocalQueue implements AutoCloseable {
     private static final int MAX_GROUP_BYTES = 8 << 20;
 
     private record Offer(
-            String queue, Parcel parcel, @Nullable String key, CompletableFuture<Boolean> answer) {}
+            String queue, Parcel parcel, @Nullable RequestKey key, CompletableFuture<Receipt> answer) {}
 
     private final Database database;
     private final QueueSpace space;
@@ -50,11 +51,19 @@ public final class LocalQueue implements AutoCloseable {
     }
 
     /**
-     * Appends a parcel. The answer comes once it is synced: true, or false if the queue took the same messages with
-     * the same {@code key} within the last day and so left these out. It fails with {@link QueueFullException},
-     * {@link KeyReusedException} or another {@link IOException}. Callers bound how much they have on offer at a time.
+     * As {@link #append}, with a key that belongs to this queue and is kept for a day. The answer is false for a duplicate.
      */
-    public synchronized CompletableFuture<Boolean> offer(String queue, Parcel parcel, @Nullable String key) {
+    public CompletableFuture<Boolean> offer(String queue, Parcel parcel, @Nullable String key) {
+        return append(queue, parcel, key == null ? null : new RequestKey(queue, key, Duration.ofDays(1)))
+                .thenApply(receipt -> !receipt.duplicate());
+    }
+
+    /**
+     * Appends a parcel, unless the same messages came under the same {@code key} before. The answer comes once it is
+     * synced, or fails with {@link QueueFullException}, {@link KeyReusedException} or another {@link IOException}. Callers
+     * bound how much they have on offer at a time.
+     */
+    public synchronized CompletableFuture<Receipt> append(String queue, Parcel parcel, @Nullable RequestKey key) {
         if (closed) return CompletableFuture.failedFuture(new IOException("the queue is closed"));
         var offer = new Offer(queue, parcel, key, new CompletableFuture<>());
         offers.add(offer);
@@ -66,11 +75,30 @@ public final class LocalQueue implements AutoCloseable {
         return sources.computeIfAbsent(queue, name -> new QueueSource(database, space, name));
     }
 
+    /** Makes a queue whose offsets begin at {@code first}. Any other is made by its first parcel, and begins at 0. */
+    public void create(String queue, long first) throws IOException {
+        database.transaction(() -> database.update("INSERT INTO queues VALUES (?, ?, ?, '')", queue, first, first));
+    }
+
+    /** Forgets a queue that is delivered, and that nobody will read or write again. */
+    public void remove(String queue) throws IOException {
+        database.transaction(
+                () -> database.update("DELETE FROM queues WHERE name = ? AND accepted = delivered", queue));
+        sources.remove(queue);
+    }
+
+    /** For every queue, the offsets that are not delivered. */
+    public List<Range> undelivered() throws IOException {
+        return database.read(() -> database.query(
+                "SELECT name, delivered, accepted FROM queues",
+                row -> new Range(row.getString(1), row.getLong(2), row.getLong(3))));
+    }
+
     /** How many messages each queue holds that are not delivered. */
     public Map<String, Long> backlog() throws IOException {
-        String sql = "SELECT name, accepted - delivered FROM queues WHERE accepted > delivered";
-        return database.read(() -> database.query(sql, row -> Map.entry(row.getString(1), row.getLong(2)))).stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        return undelivered().stream()
+                .filter(range -> range.to() > range.from())
+                .collect(Collectors.toMap(Range::partition, range -> range.to() - range.from()));
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -122,21 +150,22 @@ public final class LocalQueue implements AutoCloseable {
         var keys = new RequestKeys(database);
         QueueSpace.Room room = space.room();
         for (Offer offer : group) {
-            String key = offer.key;
+            RequestKey key = offer.key;
             long checksum = key == null ? 0 : offer.parcel.checksum();
-            Optional<Long> earlier = key == null ? Optional.empty() : keys.find(offer.queue, key);
-            if (earlier.isPresent() && earlier.get() == checksum) {
-                answers.add(() -> offer.answer.complete(false));
+            Optional<RequestKeys.Earlier> earlier = key == null ? Optional.empty() : keys.find(key);
+            if (earlier.isPresent() && earlier.get().checksum() == checksum) {
+                answers.add(
+                        () -> offer.answer.complete(new Receipt(earlier.get().offset(), true)));
             } else if (earlier.isPresent()) {
                 answers.add(() -> offer.answer.completeExceptionally(new KeyReusedException()));
             } else if (!room.take(offer.parcel.size())) {
                 answers.add(() -> refused(room.shortage()));
                 answers.add(() -> offer.answer.completeExceptionally(new QueueFullException(room.shortage())));
             } else {
-                if (key != null) keys.add(offer.queue, key, checksum);
                 if (!writers.containsKey(offer.queue)) writers.put(offer.queue, new EntryWriter(database, offer.queue));
-                requireNonNull(writers.get(offer.queue)).add(offer.parcel);
-                answers.add(() -> offer.answer.complete(true));
+                long offset = requireNonNull(writers.get(offer.queue)).add(offer.parcel);
+                if (key != null) keys.add(key, checksum, offset);
+                answers.add(() -> offer.answer.complete(new Receipt(offset, false)));
             }
         }
         for (EntryWriter entries : writers.values()) entries.finish();

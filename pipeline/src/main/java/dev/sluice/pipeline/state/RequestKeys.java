@@ -1,13 +1,12 @@
 package dev.sluice.pipeline.state;
 
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
 /** The keys of recent parcels, by which a sender's retry is recognised. An instance serves one transaction. */
 final class RequestKeys {
-    private static final Duration KEPT = Duration.ofDays(1);
+    record Earlier(long checksum, long offset) {}
 
     private final Database database;
     private final long now = Instant.now().getEpochSecond();
@@ -17,15 +16,18 @@ final class RequestKeys {
         this.database = database;
     }
 
-    /** The checksum of the parcel that came with this key. */
-    Optional<Long> find(String queue, String key) throws SQLException {
-        if (!pruned) database.update("DELETE FROM request_keys WHERE at < ?", now - KEPT.toSeconds());
+    /** The parcel that came with this key. */
+    Optional<Earlier> find(RequestKey key) throws SQLException {
+        if (!pruned) database.update("DELETE FROM request_keys WHERE expires < ?", now);
         pruned = true;
-        String sql = "SELECT checksum FROM request_keys WHERE queue = ? AND key = ?";
-        return database.query(sql, row -> row.getLong(1), queue, key).stream().findFirst();
+        String sql = "SELECT checksum, first FROM request_keys WHERE scope = ? AND key = ?";
+        return database.query(sql, row -> new Earlier(row.getLong(1), row.getLong(2)), key.scope(), key.key()).stream()
+                .findFirst();
     }
 
-    void add(String queue, String key, long checksum) throws SQLException {
-        database.update("INSERT INTO request_keys VALUES (?, ?, ?, ?)", queue, key, checksum, now);
+    void add(RequestKey key, long checksum, long offset) throws SQLException {
+        long expires = now + key.kept().toSeconds();
+        database.update(
+                "INSERT INTO request_keys VALUES (?, ?, ?, ?, ?)", key.scope(), key.key(), checksum, expires, offset);
     }
 }

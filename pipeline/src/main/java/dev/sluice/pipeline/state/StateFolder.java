@@ -14,9 +14,9 @@ import java.util.concurrent.ConcurrentHashMap;
 /** A state folder, held by this process until it is closed. */
 public final class StateFolder implements AutoCloseable {
     /** Stored in the database. A later release opens every earlier format. */
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
 
-    private static final String SCHEMA = """
+    private static final String FORMAT_1 = """
             CREATE TABLE queues (name TEXT PRIMARY KEY, accepted INTEGER NOT NULL, delivered INTEGER NOT NULL, announcement TEXT NOT NULL);
             CREATE TABLE entries (queue TEXT NOT NULL, last INTEGER NOT NULL, count INTEGER NOT NULL, messages BLOB NOT NULL);
             CREATE UNIQUE INDEX entries_in_order ON entries (queue, last);
@@ -25,6 +25,13 @@ public final class StateFolder implements AutoCloseable {
             CREATE INDEX request_keys_by_age ON request_keys (at);
             CREATE TABLE loads (id TEXT PRIMARY KEY, target TEXT NOT NULL, path TEXT NOT NULL, fingerprint TEXT NOT NULL,
                 delivered INTEGER NOT NULL, announcement TEXT NOT NULL, finished INTEGER NOT NULL)""";
+
+    private static final String FORMAT_2 = """
+            ALTER TABLE request_keys RENAME COLUMN queue TO scope;
+            ALTER TABLE request_keys RENAME COLUMN at TO expires;
+            UPDATE request_keys SET expires = expires + 86400;
+            ALTER TABLE request_keys ADD COLUMN first INTEGER NOT NULL DEFAULT -1;
+            CREATE TABLE senders (name TEXT PRIMARY KEY, sealed BLOB NOT NULL)""";
 
     /** Closing any channel of a file drops the process's lock on it, so a second opener here must not get that far. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
@@ -76,8 +83,8 @@ public final class StateFolder implements AutoCloseable {
         var database = new Database(file);
         try {
             long format = database.transaction(() -> {
-                if (database.number("PRAGMA user_version") == 0)
-                    database.script(SCHEMA, "PRAGMA user_version = " + FORMAT);
+                if (database.number("PRAGMA user_version") == 0) database.script(FORMAT_1, "PRAGMA user_version = 1");
+                if (database.number("PRAGMA user_version") == 1) database.script(FORMAT_2, "PRAGMA user_version = 2");
                 return database.number("PRAGMA user_version");
             });
             if (format == FORMAT) return database;
@@ -96,6 +103,14 @@ public final class StateFolder implements AutoCloseable {
     /** The folder's queue, which refuses messages once it holds {@code maxBytes}. Open it once, and close it first. */
     public LocalQueue queue(long maxBytes) throws IOException {
         return new LocalQueue(database, dir, maxBytes);
+    }
+
+    public SealedSenders senders() {
+        return new SealedSenders(database);
+    }
+
+    public Path dir() {
+        return dir;
     }
 
     /**

@@ -169,7 +169,7 @@ class LocalQueueTest {
     void forgetsAKeyAfterADay() throws Exception {
         put("q", "old", "1");
         put("q", "recent", "2");
-        tamper("UPDATE request_keys SET at = at - 3600 * iif(key = 'old', 25, 23)");
+        tamper("UPDATE request_keys SET expires = expires - 3600 * iif(key = 'old', 25, 23)");
 
         assertThat(put("q", "old", "1")).isTrue();
         assertThat(put("q", "recent", "2")).isFalse();

@@ -1,0 +1,15 @@
+package dev.sluice.gateway.delivery;
+
+/**
+ * What has left the queue since the start.
+ *
+ * @param deadLetters the requests that were set aside, the unsure ones included
+ */
+public record Delivered(long batches, long rows, long deadLetters, long unsure) {
+    static final Delivered NONE = new Delivered(0, 0, 0, 0);
+
+    Delivered plus(Delivered other) {
+        return new Delivered(
+                batches + other.batches, rows + other.rows, deadLetters + other.deadLetters, unsure + other.unsure);
+    }
+}

@@ -1,0 +1,92 @@
+package dev.sluice.gateway.delivery;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.sluice.client.Queries;
+import dev.sluice.client.sql.TableName;
+import dev.sluice.gateway.dialect.Settings;
+import dev.sluice.pipeline.decode.Decoding;
+import dev.sluice.pipeline.format.ConvertedDecoding;
+import dev.sluice.pipeline.format.Format;
+import dev.sluice.pipeline.format.FormatDecoding;
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** What the requests of one batch have in common. It is stored as its queue's name, which dead letters show as their source. */
+record Route(String user, TableName table, List<String> columns, String format, Map<String, String> settings) {
+    /** No pipeline's name can begin so. */
+    static boolean isQueueName(String name) {
+        return name.startsWith("{");
+    }
+
+    static Route ofQueueName(String name) {
+        var json = new JsonObject(name);
+        return new Route(
+                json.getString("user"),
+                new TableName(json.getString("database"), json.getString("table")),
+                json.getJsonArray("columns").stream().map(String.class::cast).toList(),
+                json.getString("format"),
+                texts(json.getJsonObject("settings")));
+    }
+
+    static Map<String, String> texts(JsonObject json) {
+        return json.stream().collect(toMap(Map.Entry::getKey, entry -> (String) entry.getValue()));
+    }
+
+    /** The first offset tells this queue from an earlier one of the same route. */
+    String queueName(long firstOffset) {
+        return new JsonObject()
+                .put("user", user)
+                .put("database", table.database())
+                .put("table", table.table())
+                .put("columns", new JsonArray(columns))
+                .put("format", format)
+                .put("settings", new JsonObject(new TreeMap<>(settings)))
+                .put("first", firstOffset)
+                .encode();
+    }
+
+    Route withColumns(List<String> names) {
+        return new Route(user, table, names, format, settings);
+    }
+
+    Route withExpressions() {
+        Map<String, String> more = new HashMap<>(settings);
+        more.put(FormatDecoding.EXPRESSIONS, "1");
+        return new Route(user, table, columns, format, more);
+    }
+
+    /** The decoding, if Sluice can split this format itself. */
+    Optional<FormatDecoding> joined() {
+        return Format.find(format)
+                .map(known -> FormatDecoding.lenient(known).columns(columns).settings(only(Settings::isForParsing)));
+    }
+
+    /** @throws IllegalArgumentException if the format or a setting is not supported */
+    Decoding decoding(Queries converter) {
+        return joined().map(Decoding.class::cast)
+                .orElseGet(() -> new ConvertedDecoding(converter, format, columns, only(Settings::isForParsing)));
+    }
+
+    Map<String, String> insertSettings() {
+        return only(Settings::isForTheInsert);
+    }
+
+    private Map<String, String> only(Predicate<String> names) {
+        Map<String, String> chosen = new HashMap<>(settings);
+        chosen.keySet().removeIf(names.negate());
+        return chosen;
+    }
+
+    /** The name in logs and dead letters. */
+    @Override
+    public String toString() {
+        return user + "@" + table;
+    }
+}

@@ -1,0 +1,14 @@
+package dev.sluice.gateway.dialect;
+
+import dev.sluice.client.sql.TableName;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * All that an insert asks for, besides its data. Requests of one shape are checked once.
+ *
+ * @param table has no database if the sender's default one is meant
+ * @param columns empty if the statement lists none
+ * @param settings those that change what is stored
+ */
+public record Shape(Login login, TableName table, List<String> columns, String format, Map<String, String> settings) {}
