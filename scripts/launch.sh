@@ -32,9 +32,12 @@ launch() {
   local terminal=false
   if [ -t 2 ]; then terminal=true; fi
 
+  # The JVM's own exit for this has the status 3, which would mean done.
+  local out_of_memory='echo sluice: out of memory, so raise the heap, as with SLUICE_JAVA_OPTS=-Xmx2g >&2; kill -9 %p'
+
   # Column buffers are large and live long, so they skip the young generation, which can then be small. The thresholds keep
   # code that runs only at the start from the optimizing compiler.
-  local java=("$JAVA_HOME/bin/java" -Xmx512m -Xmn32m -XX:+UseSerialGC -XX:PretenureSizeThreshold=512k -XX:+ExitOnOutOfMemoryError
+  local java=("$JAVA_HOME/bin/java" -Xmx512m -Xmn32m -XX:+UseSerialGC -XX:PretenureSizeThreshold=512k -XX:OnOutOfMemoryError="$out_of_memory"
     -XX:Tier4InvocationThreshold=30000 -XX:Tier4CompileThreshold=100000
     -Xlog:disable --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -cp "$jar")
 

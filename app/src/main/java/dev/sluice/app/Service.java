@@ -58,7 +58,7 @@ final class Service {
         if (state == null || queue == null) readKafkaUntilStopped();
         else serve(state, queue);
         if (!runners.stop(BATCH_LIMIT))
-            LOG.warn("ClickHouse has not answered yet; the next start settles what is under way");
+            LOG.warn("ClickHouse or Kafka has not answered yet; the next start settles what is under way");
         if (queue != null) {
             queue.backlog()
                     .forEach((name, messages) -> LOG.info(
@@ -82,7 +82,7 @@ final class Service {
                     LOG.warn("{}: {}; see sluice doctor", finding.subject(), finding.problem());
             }
         } catch (ConnectionException e) {
-            LOG.warn("{}; messages are queued until it answers", e.getMessage());
+            LOG.warn("{}; messages wait until it answers", e.getMessage());
         }
     }
 

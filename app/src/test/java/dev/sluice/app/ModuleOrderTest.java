@@ -33,8 +33,9 @@ class ModuleOrderTest {
 
     private static void check(String module, String folder, List<String> allowed, List<String> all) throws IOException {
         try (Stream<Path> files = Files.walk(ROOT.resolve(module).resolve(folder))) {
-            List<Path> sources =
-                    files.filter(file -> file.toString().endsWith(".java") && !file.endsWith("module-info.java")).toList();
+            List<Path> sources = files.filter(
+                            file -> file.toString().endsWith(".java") && !file.endsWith("module-info.java"))
+                    .toList();
             assertThat(sources).isNotEmpty();
             for (Path source : sources) {
                 // Not only imports: a full name in the code, or in a string for reflection, counts too.

@@ -37,7 +37,7 @@ class RunCommandTest extends CommandFixture {
             Child first = run("10ms");
             accept(first, 1, 3);
             assertThat(first.terminate().endsWith(0).err())
-                    .contains("queued until it answers", "keeping 3 messages")
+                    .contains("wait until it answers", "keeping 3 messages")
                     .doesNotContain(engine.password());
             service = run("10ms");
             accept(service, 4, 5);

@@ -61,6 +61,11 @@ public final class Batch implements AutoCloseable {
                 insert.finish(block);
             } catch (RuntimeException e) {
                 if (insert.hasSent()) doubt = e;
+                else if (e instanceof IllegalArgumentException)
+                    throw new IllegalArgumentException(
+                            target.table() + " was altered since the batch was made, so append its rows to a new one: "
+                                    + e.getMessage(),
+                            e);
                 throw e;
             }
             block.truncate(0);

@@ -121,4 +121,18 @@ class BatchTest extends ServerFixture {
         }
         assertThat(count(table)).isZero();
     }
+
+    @Test
+    void namesAColumnThatWasAlteredMeanwhile() {
+        String table = table("v UInt16");
+        try (Batch batch = db.batch(table)) {
+            batch.append(300);
+            db.execute("ALTER TABLE " + table + " MODIFY COLUMN v UInt8");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(batch::flush)
+                    .withMessageContainingAll("was altered", "`v` UInt8");
+            assertThat(batch.rows()).isOne();
+            batch.abort();
+        }
+    }
 }

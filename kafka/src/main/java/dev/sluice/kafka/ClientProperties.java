@@ -3,11 +3,12 @@ package dev.sluice.kafka;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.RoundRobinAssignor;
-import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 
 /** The settings of Kafka's clients: Sluice's defaults, then the user's, then those that the guarantee rests on. */
 final class ClientProperties {
@@ -65,20 +66,20 @@ final class ClientProperties {
         });
     }
 
-    static KafkaConsumer<ByteBuffer, ByteBuffer> member(KafkaOptions options) {
+    static KafkaConsumer<ByteBuffer, ByteBuffer> member(KafkaOptions options, PollLimit limit) {
         Map<String, Object> properties = of(options);
         properties.put("group.id", options.group());
-        return consumer(properties);
+        return new KafkaConsumer<>(properties, limit, limit);
     }
 
     /** A consumer outside the group, for ranges that are there already. */
-    static KafkaConsumer<ByteBuffer, ByteBuffer> outsider(KafkaOptions options) {
+    static KafkaConsumer<ByteBuffer, ByteBuffer> outsider(KafkaOptions options, PollLimit limit) {
         Map<String, Object> properties = of(options);
         properties.remove("group.instance.id");
         // A fetch that waits at the end of one range would hold up the next.
         properties.put("fetch.max.wait.ms", "1");
         properties.put("fetch.min.bytes", "1");
-        return consumer(properties);
+        return new KafkaConsumer<>(properties, limit, limit);
     }
 
     static Admin admin(KafkaOptions options) {
@@ -88,8 +89,12 @@ final class ClientProperties {
         return Admin.create(properties);
     }
 
-    private static KafkaConsumer<ByteBuffer, ByteBuffer> consumer(Map<String, Object> properties) {
-        return new KafkaConsumer<>(properties, new ByteBufferDeserializer(), new ByteBufferDeserializer());
+    /** Those that Kafka's client ignores. Its plug-ins may read them, so they are no error. */
+    static List<String> unknown(KafkaOptions options) {
+        return options.properties().keySet().stream()
+                .filter(name -> !ConsumerConfig.configNames().contains(name))
+                .sorted()
+                .toList();
     }
 
     private static Map<String, Object> of(KafkaOptions options) {

@@ -68,8 +68,14 @@ final class Health {
         double age = ((Number) heartbeatAge.metricValue()).doubleValue();
         double silence = age < 0 ? (System.nanoTime() - started) / 1e9 : age;
         if (silence > SILENCE_LIMIT.toSeconds()) {
-            throw new IOException("Kafka at %s does not answer, or the group %s is waiting for a member"
-                    .formatted(options.servers(), options.group()));
+            throw new IOException(
+                    hasJoined
+                            ? "Kafka at %s does not answer, or the group %s is waiting for a member"
+                                    .formatted(options.servers(), options.group())
+                            : "Kafka at %s has never answered: it is down, or its address or security.protocol (%s) is wrong"
+                                    .formatted(
+                                            options.servers(),
+                                            options.properties().getOrDefault("security.protocol", "PLAINTEXT")));
         }
     }
 
@@ -82,6 +88,8 @@ final class Health {
                     .anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"));
             String message =
                     isJaas ? "sasl.jaas.config is malformed; check its quotes and its last ;" : cause.getMessage();
+            if (message != null && message.contains("in the JAAS configuration"))
+                message = "SASL needs the property sasl.jaas.config";
             if (message != null && text.indexOf(message) < 0) text.append(": ").append(message);
         }
         return text.toString();

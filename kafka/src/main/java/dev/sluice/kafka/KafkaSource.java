@@ -48,6 +48,8 @@ public final class KafkaSource implements Source, AutoCloseable {
         this.options = options;
         this.ledger = ledger;
         rereader = new Rereader(options);
+        List<String> unknown = ClientProperties.unknown(options);
+        if (!unknown.isEmpty()) LOG.warn("{}: Kafka's client has no properties named {}", options.group(), unknown);
     }
 
     /**
@@ -92,8 +94,11 @@ public final class KafkaSource implements Source, AutoCloseable {
     }
 
     private void reportMissingTopics(Topics topics) throws IOException {
-        Set<String> found = topics.ids(options.topics()).keySet();
+        Set<String> found = topics.names();
         hasLookedForTopics = true;
+        Pattern pattern = options.pattern();
+        if (pattern != null && found.stream().noneMatch(pattern.asMatchPredicate()))
+            LOG.warn("{}: no topic matches {} yet", options.group(), pattern);
         for (String topic : options.topics()) {
             if (!found.contains(topic))
                 LOG.warn("{}: there is no topic {}; it is read once it is made", options.group(), topic);

@@ -39,6 +39,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
 
     private final KafkaOptions options;
     private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
+    private final PollLimit limit = new PollLimit();
     private final Health health;
     private final Committer committer;
     private final BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
@@ -51,7 +52,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
 
     Member(KafkaOptions options) {
         this.options = options;
-        consumer = ClientProperties.member(options);
+        consumer = ClientProperties.member(options, limit);
         health = new Health(options, consumer);
         committer = new Committer(consumer, options, this::rejoin);
         thread = Thread.ofPlatform()
@@ -175,7 +176,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         try {
             Duration wait =
                     committer.isWaiting() || (!wanted && !tenure.partitions.isEmpty()) ? POLL_FOR_A_COMMIT : POLL;
-            Chunk.of(consumer.poll(wait)).forEach(polledFor::add);
+            limit.poll(consumer, wait).forEach(polledFor::add);
             polledAt = tenure.partitions.isEmpty() ? polledAt : System.nanoTime();
         } catch (WakeupException forATask) {
             // The next step runs it.

@@ -23,6 +23,7 @@ final class Rereader implements AutoCloseable {
     }
 
     private final KafkaOptions options;
+    private final PollLimit limit = new PollLimit();
     private @Nullable KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
 
     Rereader(KafkaOptions options) {
@@ -31,7 +32,7 @@ final class Rereader implements AutoCloseable {
 
     void read(Range range, Gaps gaps, Consumer<Message> reader) throws IOException {
         try {
-            if (consumer == null) consumer = ClientProperties.outsider(options);
+            if (consumer == null) consumer = ClientProperties.outsider(options, limit);
             try {
                 read(consumer, range, gaps, reader);
             } finally {
@@ -50,7 +51,7 @@ final class Rereader implements AutoCloseable {
         var cursor = new RecordCursor(partition, range.from());
         for (long position = range.from(); position < range.to(); ) {
             try {
-                for (Chunk fetched : Chunk.of(from.poll(ClientProperties.PATIENCE))) {
+                for (Chunk fetched : limit.poll(from, ClientProperties.PATIENCE)) {
                     cursor.load(fetched);
                     while (cursor.advance() && cursor.offset() < range.to()) reader.accept(cursor);
                 }

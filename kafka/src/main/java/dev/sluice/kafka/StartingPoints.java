@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Decides where each partition of a tenure starts, from its committed offset and the ledger.
@@ -21,6 +23,8 @@ import org.apache.kafka.common.TopicPartition;
  * were lost, and a batch's commit without an entry that the group works for another table.
  */
 final class StartingPoints {
+    private static final Logger LOG = LoggerFactory.getLogger(KafkaSource.class);
+
     private final KafkaOptions options;
     private final Member member;
     private final Topics topics;
@@ -60,6 +64,7 @@ final class StartingPoints {
         }
         if (!fresh.isEmpty()) checkpoints.addAll(begin(tenure, fresh, topicIds));
         if (!unrecorded.isEmpty()) ledger.add(unrecorded);
+        reportRemadeTopics(unrecorded, entries);
         return checkpoints;
     }
 
@@ -73,6 +78,19 @@ final class StartingPoints {
         });
         member.commit(tenure, commits);
         return checkpoints;
+    }
+
+    private void reportRemadeTopics(List<Ledger.Entry> added, Set<Ledger.Entry> earlier) {
+        Set<String> knownIds = earlier.stream().map(Ledger.Entry::topicId).collect(toSet());
+        Set<String> knownNames = earlier.stream().map(Ledger.Entry::topic).collect(toSet());
+        added.stream()
+                .filter(entry -> knownNames.contains(entry.topic()) && !knownIds.contains(entry.topicId()))
+                .map(Ledger.Entry::topic)
+                .distinct()
+                .forEach(topic -> LOG.warn(
+                        "{}: the topic {} was deleted and made again; any records of the old one that were not stored yet are gone",
+                        options.group(),
+                        topic));
     }
 
     private static Ledger.Entry entry(String group, TopicPartition partition, String topicId) {

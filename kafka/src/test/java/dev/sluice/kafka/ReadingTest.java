@@ -22,6 +22,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What one worker makes of the things that a topic can hold. */
@@ -117,6 +118,22 @@ class ReadingTest extends OnKafka {
                     message -> values.add(message.text()));
         }
         return values;
+    }
+
+    @Test
+    @Tag("slow")
+    void recordsThatExpandBeyondTheHeapAreReadAFewAtATime() throws Exception {
+        createTopic(1);
+        String padding = " ".repeat(900_000);
+        try (var producer = producer(Map.of("compression.type", "zstd"))) {
+            for (int id = 0; id < 700; id++)
+                producer.send(new ProducerRecord<>(topic, "key", padding + row(id)))
+                        .get();
+        }
+        crashAfterLanding(700);
+        db.execute("ALTER TABLE t DROP PARTITION 1");
+        loadUntil(700);
+        assertStoredOnce(700);
     }
 
     @Test

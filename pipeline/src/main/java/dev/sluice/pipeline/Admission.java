@@ -25,7 +25,7 @@ final class Admission {
                     ? "--fix"
                     : "--fix --cluster " + sharding.cluster().name();
             return Optional.of(
-                    "%1$s would store a retried batch twice; add %2$s, or mend it with: sluice doctor %2$s %1$s"
+                    "%1$s would store a retried batch twice; start with %2$s, or mend it now with: sluice doctor %2$s %1$s"
                             .formatted(table.name(), fix));
         }
         String engine = table.engine()

@@ -1,5 +1,6 @@
 package dev.sluice.pipeline;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -131,6 +132,7 @@ class FormatsTest extends InFormat {
             CSV                | %d,x,a          | 7,x,a~8,"open,a                      | a quote is never closed
             CSV                | %d,x,a          | 7,x,a~8,x                            | expected 3 fields of CSV
             CSV                | %d,x,a          | 7,x,a~8,x,c                          | the server cannot parse it
+            CSV                | %d,x,a          | 7,x,a~,,                             | only empty fields
             TSV                | %d>x>a          | 7>x>a\\                              | ends in a backslash
             Values             | (%d,'x','a')    | (7,(SELECT currentUser()),'a')       | expected text in quotes
             Values             | (%d,'x','a')    | (7,version(),'a')                    | only literals
@@ -152,6 +154,14 @@ class FormatsTest extends InFormat {
             assertThat(letter.message()).isEqualTo(messages.get(1));
             assertThat(letter.reason()).contains(reason);
         });
+    }
+
+    @Test
+    void textThatIsNotUtf8IsSetAside() throws InterruptedException {
+        createSafe("(id UInt32, s String) ENGINE = MergeTree ORDER BY id");
+        decoding = exact("CSV");
+        load(ListSource.ofBytes(List.of("1,café".getBytes(ISO_8859_1))));
+        assertThat(deadLetters()).extracting(DeadLetter::reason).containsExactly("the message is not in UTF-8");
     }
 
     @Test

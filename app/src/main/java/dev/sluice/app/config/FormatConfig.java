@@ -19,14 +19,20 @@ final class FormatConfig {
         if (!pipeline.has("kafka") || pipeline.has("schema-registry"))
             throw new IllegalArgumentException(pipeline.pathOf(KEY) + " needs kafka, and no schema-registry");
         if (!pipeline.isSection(KEY)) {
-            Format format = pipeline.required(KEY, Format::named);
+            Format format = pipeline.required(KEY, FormatConfig::named);
             return Optional.of(pipeline.at(KEY, () -> decoding(format, List.of(), ",", rules, rejectUnknown)));
         }
         Section section = pipeline.section(KEY).allowing("name", "columns", "delimiter");
-        Format format = section.required("name", Format::named);
+        Format format = section.required("name", FormatConfig::named);
         List<String> columns = section.list("columns");
         String delimiter = section.text("delimiter").orElse(",");
         return Optional.of(pipeline.at(KEY, () -> decoding(format, columns, delimiter, rules, rejectUnknown)));
+    }
+
+    private static Format named(String name) {
+        if (name.regionMatches(true, 0, "Avro", 0, 4))
+            throw new IllegalArgumentException("for Avro, give schema-registry in place of format");
+        return Format.named(name);
     }
 
     private static FormatDecoding decoding(

@@ -137,8 +137,8 @@ final class Targets {
     }
 
     BadMessageException noMatch() {
-        return new BadMessageException(
-                "no field of the message matches a column of " + rows.table().name());
+        return new BadMessageException("no field of the message matches a column of "
+                + rows.table().name() + "; check its names and its delimiter");
     }
 
     void beginMessage() {

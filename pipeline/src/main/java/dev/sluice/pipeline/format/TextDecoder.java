@@ -7,6 +7,7 @@ import dev.sluice.pipeline.decode.BadMessageException;
 import dev.sluice.pipeline.decode.Decoding;
 import dev.sluice.pipeline.format.Format.Family;
 import dev.sluice.pipeline.format.Format.Header;
+import dev.sluice.pipeline.json.Utf8;
 import dev.sluice.pipeline.source.Message;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -77,6 +78,7 @@ final class TextDecoder implements Decoding.Decoder {
             }
             checkCount(layout.fields);
             for (int i = 0; i < layout.unknown.size(); i++) targets.skip(layout.unknown.get(i));
+            if (parsing.exact() && format.family == Family.CSV) checkHasAValue();
             writer.append(fields, layout.fieldOf, message);
         }
     }
@@ -95,6 +97,7 @@ final class TextDecoder implements Decoding.Decoder {
     private void checkIsText(byte[] bytes, int from, int to) {
         int mark = to - from < 2 ? 0 : (bytes[from] & 0xff) << 8 | (bytes[from + 1] & 0xff);
         if (mark == 0xfffe || mark == 0xfeff) throw new BadMessageException("the message is in UTF-16, not UTF-8");
+        if (!Utf8.isValid(bytes, from, to)) throw new BadMessageException("the message is not in UTF-8");
         syntax.in.reset(bytes, from, to);
         boolean blankIsARow = syntax.isDelimited() && format.isPositional() && listed.fields == 1;
         boolean empty =
@@ -117,6 +120,15 @@ final class TextDecoder implements Decoding.Decoder {
             if (!syntax.next(fields)) return false;
         } while (blankIsNoRow && parsing.exact() && fields.count() == 1 && fields.isEmpty(0));
         return true;
+    }
+
+    /** A spreadsheet writes its empty rows like this, and they would be stored as rows of defaults. */
+    private void checkHasAValue() {
+        for (int field = 0; field < fields.count(); field++) {
+            if (!fields.isEmpty(field)) return;
+        }
+        throw new BadMessageException(
+                "a row has only empty fields; if it is meant, write NULL as \\N, and empty text in quotes");
     }
 
     private void checkCount(int expected) {
