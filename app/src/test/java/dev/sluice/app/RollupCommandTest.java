@@ -9,6 +9,7 @@ import dev.sluice.embedded.FaultProxy.Direction;
 import dev.sluice.embedded.FaultProxy.Fault;
 import dev.sluice.embedded.PostgresServer;
 import dev.sluice.embedded.TestDatabase;
+import dev.sluice.tables.Doctor;
 import dev.sluice.tables.rollup.Rollups;
 import dev.sluice.tables.sync.PostgresUrl;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -62,6 +63,8 @@ class RollupCommandTest extends CommandFixture {
         db.execute(
                 "CREATE OR REPLACE TABLE t (id UInt32, note String) ENGINE = MergeTree PARTITION BY id % 2 ORDER BY id");
         db.execute("INSERT INTO t (id) SELECT number + 1 FROM numbers(100000)");
+        var doctor = new Doctor(db);
+        doctor.examine(List.of(TableName.parse("t"))).forEach(doctor::fix);
         db.execute("SYSTEM STOP MERGES");
         write("sluice.yaml", CONFIG);
         var random = new Random(6);

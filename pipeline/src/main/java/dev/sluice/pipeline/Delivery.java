@@ -120,7 +120,7 @@ final class Delivery {
         try (Target target = targets.get()) {
             if (again) table = target.describe();
             for (View view : table.allViews()) {
-                if (view.holdsInserts())
+                if (view.role() == View.Role.HELD_ROLLUP)
                     throw new WaitException("the rollup behind " + view.name() + " is being checked or rebuilt");
             }
             Plan plan = new Settlement(target, table, shipment, batches, guarantee, tally)

@@ -64,6 +64,10 @@ final class Settlement {
             shipment.ending = ending;
         }
         boolean wroteNothing = ending instanceof Ending.Unsent || last.rows() == 0;
+        // A table may take a batch twice here, but its rollup must still equal it.
+        if (guarantee == Guarantee.AT_LEAST_ONCE
+                && !wroteNothing
+                && table.allViews().stream().anyMatch(view -> view.role() != View.Role.PLAIN)) reportViews(last.ids());
         if ((last.kind() == Kind.FIRST && wroteNothing) || guarantee == Guarantee.AT_LEAST_ONCE)
             return fromScratch(Kind.FIRST, nextMarker(last));
         String obstacle = table.placement().obstacle();

@@ -107,6 +107,21 @@ class RollupTest extends OnServer {
         assertThat(rollups.isInDoubt(NAME)).isTrue();
     }
 
+    @Test
+    @Tag("slow")
+    void aBatchThatIsStoredTwiceAtLeastOnceIsCountedTwice() throws Exception {
+        var source = ListSource.of(rows(20, 1));
+        db.execute("ALTER TABLE r_states ADD CONSTRAINT never CHECK k > 100");
+        Pipeline pipeline = pipeline().guarantee(Guarantee.AT_LEAST_ONCE).build();
+        var loading = start(pipeline, source);
+        awaitPause(pipeline);
+        db.execute("ALTER TABLE r_states DROP CONSTRAINT never");
+        loading.get();
+
+        assertThat(rollups.verify(NAME)).extracting(PartitionCheck::outcome).containsExactly(Outcome.REBUILT);
+        assertCounted(ids().size());
+    }
+
     private void settleUnverified() throws InterruptedException {
         var source = ListSource.of(rows(20, 2));
         crashAfterLanding(source);

@@ -142,7 +142,7 @@ public final class Catalog {
                     entry.asSelect(),
                     Expressions.readsOtherTables(entry.asSelect()) || varies(entry.asSelect()),
                     stored.map(found -> table(target, found, depth + 1)).orElse(null),
-                    note.holdsInserts(db));
+                    note.role(db));
         }
 
         private List<TableColumn> columns(TableName name) {

@@ -60,8 +60,13 @@ public record RollupNote(List<String> lines) {
         return lines.stream().collect(joining("\n", HEADING + "\n", ""));
     }
 
+    View.Role role(Queries db) {
+        if (lines.isEmpty()) return View.Role.PLAIN;
+        return holdsInserts(db) ? View.Role.HELD_ROLLUP : View.Role.ROLLUP;
+    }
+
     /** A hold ends with its holder's connection, whatever the comment still says. */
-    boolean holdsInserts(Queries db) {
+    private boolean holdsInserts(Queries db) {
         return one(HOLD)
                 .filter(id -> one(CLUSTER)
                         .map(name -> new Cluster(name).isRunning(db, id))

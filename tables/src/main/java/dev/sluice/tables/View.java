@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  * @param revision changes whenever the view is altered or made again, or its rollup is rebuilt
  * @param varies whether its query can give other rows for the same input
  * @param target the table that it writes to, or null if this user cannot see it
- * @param holdsInserts whether its rollup is being checked or rebuilt, so that rows must not be sent now
  */
 public record View(
         TableName name,
@@ -17,10 +16,18 @@ public record View(
         String query,
         boolean varies,
         @Nullable Table target,
-        boolean holdsInserts) {
+        Role role) {
 
-    /** A view that lets inserts go on. */
+    /** Whether the view feeds one of Sluice's rollups. */
+    public enum Role {
+        PLAIN,
+        ROLLUP,
+        /** The rollup is being checked or rebuilt, so rows must not be sent now. */
+        HELD_ROLLUP
+    }
+
+    /** A view that feeds no rollup. */
     public View(TableName name, String revision, String query, boolean varies, @Nullable Table target) {
-        this(name, revision, query, varies, target, false);
+        this(name, revision, query, varies, target, Role.PLAIN);
     }
 }

@@ -2,6 +2,7 @@ package dev.sluice.tables.rollup;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.client.ServerException;
 import dev.sluice.client.sql.Sql;
 import dev.sluice.client.sql.TableName;
 import dev.sluice.tables.Changes;
@@ -42,7 +43,18 @@ final class Creation {
     }
 
     /** Returns the rollup, which is not yet marked as complete and has no reading view. */
-    StoredRollup run() {
+    StoredRollup runOrUndo() {
+        try {
+            return run();
+        } catch (ServerException refusal) {
+            // A view whose expression throws would fail the source's inserts.
+            upkeep.lock();
+            StoredRollup.find(site, rollup.name()).ifPresent(partial -> remove(partial, upkeep));
+            throw refusal;
+        }
+    }
+
+    private StoredRollup run() {
         String flag = "_sluice_fed_" + Upkeep.freshName();
         RollupNote note = rollup.toNote()
                 .with(

@@ -83,7 +83,7 @@ public final class Rollups {
                 return List.of();
             }
             clearTheWay(rollup, upkeep);
-            StoredRollup stored = new Creation(site, rollup, source, aggregation, upkeep).run();
+            StoredRollup stored = new Creation(site, rollup, source, aggregation, upkeep).runOrUndo();
             List<PartitionCheck> checks = List.of();
             if (site.changes().isDryRun()) {
                 upkeep.write(stored.note().without(StoredRollup.BACKFILLING));

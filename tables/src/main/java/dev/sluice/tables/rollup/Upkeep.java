@@ -9,7 +9,6 @@ import dev.sluice.client.sql.Sql;
 import dev.sluice.client.sql.TableName;
 import dev.sluice.tables.RollupNote;
 import java.time.Duration;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -128,7 +127,7 @@ final class Upkeep implements AutoCloseable {
     }
 
     void drop(TableName table) {
-        site.changes().run("DROP TABLE IF EXISTS " + site.changes().target(table), Map.of("max_table_size_to_drop", 0));
+        site.changes().run("DROP TABLE IF EXISTS " + site.changes().target(table));
     }
 
     /** Runs a statement, unless the lock was lost. */

@@ -180,6 +180,14 @@ class CreateTest extends RollupFixture {
     }
 
     @Test
+    void anExpressionThatThrowsOnOldRowsLeavesNothingBehind() {
+        bet("2026-01-05", 3);
+        assertThatThrownBy(() -> rollups.create(DAILY.key("ratio", "intDiv(1, player)"))).hasMessageContaining("Division by zero");
+        assertThat(rows("SHOW TABLES")).containsExactly("bets");
+        assertThat(rows("DESCRIBE bets")).hasSize(3);
+    }
+
+    @Test
     void neverTakesOverATableOrAnotherDeclaration() {
         db.execute("CREATE TABLE daily_states (a UInt8) ENGINE = Memory");
         assertThatIllegalArgumentException()
