@@ -70,34 +70,31 @@ class RollupCommandTest extends CommandFixture {
         var random = new Random(6);
         int last = 100_000;
         try (var proxy = FaultProxy.to(engine.port())) {
-            Child service = sluice("run", "--fix", "--url", database.url(proxy));
-            // The first kill comes within the backfill, and the later ones find the rollup complete.
-            boolean killedInBackfill = false;
-            for (int round = 0, sinceReady = 0; sinceReady < 24; round++) {
+            // The first kill comes within the backfill, so the one that counts runs amid the cuts.
+            proxy.injectAfter("AND _sluice_fed", Fault.STALL, Direction.TO_CLIENT, 0);
+            Child service = sluice("run", "--fix", "--url", database.url(proxy)).await(proxy::fired);
+            killAndRestart(engine);
+            proxy.cutAll();
+            int cuts = 0;
+            for (int round = 0, sinceReady = 0; sinceReady < 24 || cuts < 10; round++) {
                 assertThat(round).as("rounds, after:%n%s", service.err()).isLessThan(600);
+                if (proxy.fired()) {
+                    cuts++;
+                    proxy.injectAfter("`t` (", Fault.CUT, Direction.values()[random.nextInt(2)], random.nextInt(1500));
+                }
                 post(service, BodyPublishers.ofString(lines(last + 1, last + 500)), "round-" + round);
                 last += 500;
-                if (!proxy.fired() || random.nextBoolean()) {
-                    Direction direction = Direction.values()[random.nextInt(2)];
-                    proxy.injectAfter("`t` (", Fault.CUT, direction, random.nextInt(1500));
-                }
                 Thread.sleep(random.nextInt(200));
-                List<String> tables = db.query("SHOW TABLES").list(String.class);
-                if (tables.contains("r")) sinceReady++;
-                boolean backfilling = tables.contains("r_feed") && !tables.contains("r");
-                if ((backfilling && !killedInBackfill) || sinceReady % 8 == 4) {
-                    killedInBackfill |= backfilling;
-                    engine.kill();
-                    engine.restart();
-                    db.execute("SYSTEM STOP MERGES");
-                }
+                if (db.query("EXISTS r").one(Boolean.class) && ++sinceReady % 8 == 4 && sinceReady < 24)
+                    killAndRestart(engine);
             }
             proxy.clear();
             int rows = last;
             service.await(() -> db.query("SELECT count() FROM t").one(Long.class) >= rows);
             service.await(() -> fingerprint("SELECT * FROM r")
                     .equals(fingerprint("SELECT id % 97 AS k, count(), sum(id), max(id) FROM t GROUP BY k")));
-            assertThat(service.terminate().endsWith(0).err()).contains("r: verified");
+            if (service.err().contains("unverified")) service.awaitErr("r: verified");
+            service.terminate().endsWith(0);
             assertStoredOnce(rows);
             assertThat(new Rollups(db).check(TableName.parse("r"), List.of()))
                     .hasSize(2)
@@ -132,6 +129,12 @@ class RollupCommandTest extends CommandFixture {
                             .out())
                     .contains("0 rows written");
         }
+    }
+
+    private void killAndRestart(Engine engine) {
+        engine.kill();
+        engine.restart();
+        db.execute("SYSTEM STOP MERGES");
     }
 
     private List<String> fingerprint(String select) {

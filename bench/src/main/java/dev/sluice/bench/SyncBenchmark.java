@@ -26,7 +26,8 @@ final class SyncBenchmark {
             .measure("turnover", "sum(amount)")
             .measure("largest", "max(amount)");
 
-    private static final String CONTENT = "SELECT count(*), sum(turnover * 100)::bigint, sum(hashtext(daily::text)) FROM daily";
+    private static final String CONTENT =
+            "SELECT count(*), sum(turnover * 100)::bigint, sum(hashtext(daily::text)) FROM daily";
 
     private final String postgres;
     private final String clickHouse;
@@ -45,8 +46,9 @@ final class SyncBenchmark {
                 var db = ClickHouse.connect(engine.url())) {
             db.execute("CREATE TABLE bets (at DateTime('UTC'), player UInt32, amount Decimal(18, 2))"
                     + " ENGINE = MergeTree PARTITION BY toYYYYMM(at) ORDER BY at");
-            db.execute("INSERT INTO bets SELECT toDateTime('2026-01-01', 'UTC') + intDiv(number, 20000) * 86400, number % 10000,"
-                    + " toDecimal64(intHash32(number) % 100000, 2) / 100 FROM numbers(" + 2 * ROWS + ")");
+            db.execute(
+                    "INSERT INTO bets SELECT toDateTime('2026-01-01', 'UTC') + intDiv(number, 20000) * 86400, number % 10000,"
+                            + " toDecimal64(intHash32(number) % 100000, 2) / 100 FROM numbers(" + 2 * ROWS + ")");
             new Rollups(db).create(DAILY);
             long cents = db.query("SELECT toInt64(sum(amount) * 100) FROM bets").one(Long.class);
             return new SyncBenchmark(postgres.url(), engine.url())
@@ -77,8 +79,15 @@ final class SyncBenchmark {
         System.out.printf(
                 Locale.ROOT,
                 "%,d rows, medians of %d: psql %.2f s, Sluice %.2f s, %.2fx. With nothing new: %.2f s.%nThe target is %.1fx at most: %s. The rows are %s.%n",
-                ROWS, ROUNDS, median(peer), median(sluice), ratio, idle, TARGET_RATIO,
-                ratio <= TARGET_RATIO ? "met" : "missed", right ? "right" : "WRONG");
+                ROWS,
+                ROUNDS,
+                median(peer),
+                median(sluice),
+                ratio,
+                idle,
+                TARGET_RATIO,
+                ratio <= TARGET_RATIO ? "met" : "missed",
+                right ? "right" : "WRONG");
         return right && ratio <= TARGET_RATIO;
     }
 

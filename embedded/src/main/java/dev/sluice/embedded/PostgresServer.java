@@ -69,7 +69,9 @@ public final class PostgresServer implements AutoCloseable {
 
     /** The folder of the programs, for a JUnit test, which is skipped as {@link OtherServers} says if there is none. */
     public static Path required() throws IOException {
-        return OtherServers.require("PostgreSQL", "initdb", folders()).toRealPath().getParent();
+        return OtherServers.require("PostgreSQL", "initdb", folders())
+                .toRealPath()
+                .getParent();
     }
 
     public String url() {

@@ -37,7 +37,10 @@ public final class Measure {
         if ((argument.isEmpty() && !function.equals("count"))
                 || function.startsWith("quantile") != (given != null)
                 || (given != null && given.compareTo(BigDecimal.ONE) > 0)) throw unknown(call);
-        level = given == null ? "" : "(" + given.toPlainString() + ")";
+        // The server takes 1 and 1.0 for different levels when it merges states.
+        level = given == null
+                ? ""
+                : "(" + given.setScale(Math.max(1, given.scale())).toPlainString() + ")";
     }
 
     private static IllegalArgumentException unknown(String call) {

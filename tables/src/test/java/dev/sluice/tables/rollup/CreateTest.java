@@ -182,7 +182,8 @@ class CreateTest extends RollupFixture {
     @Test
     void anExpressionThatThrowsOnOldRowsLeavesNothingBehind() {
         bet("2026-01-05", 3);
-        assertThatThrownBy(() -> rollups.create(DAILY.key("ratio", "intDiv(1, player)"))).hasMessageContaining("Division by zero");
+        assertThatThrownBy(() -> rollups.create(DAILY.key("ratio", "intDiv(1, player)")))
+                .hasMessageContaining("Division by zero");
         assertThat(rows("SHOW TABLES")).containsExactly("bets");
         assertThat(rows("DESCRIBE bets")).hasSize(3);
     }

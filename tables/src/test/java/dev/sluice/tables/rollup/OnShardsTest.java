@@ -60,7 +60,8 @@ class OnShardsTest {
                             + "</two></remote_servers>")
                     .start());
             shards.add(ClickHouse.connect(engines.getLast().url()));
-            shards.getLast().execute("CREATE TABLE t (id UInt32, day Date) ENGINE = MergeTree PARTITION BY day ORDER BY id");
+            shards.getLast()
+                    .execute("CREATE TABLE t (id UInt32, day Date) ENGINE = MergeTree PARTITION BY day ORDER BY id");
             shards.getLast().execute("INSERT INTO t SELECT number, '2026-01-05' FROM numbers(10)");
         }
         db = shards.getFirst();
@@ -93,7 +94,8 @@ class OnShardsTest {
 
     @Test
     void theDocumentedGrantsSufficeOnOneServer() {
-        try (var keeper = ClickHouse.connect("clickhouse://keeper:keeper@127.0.0.1:" + engines.getFirst().port())) {
+        try (var keeper = ClickHouse.connect(
+                "clickhouse://keeper:keeper@127.0.0.1:" + engines.getFirst().port())) {
             var rollups = new Rollups(keeper);
             rollups.create(ROLLUP);
             assertThat(rollups.rebuild(ROLLUP.name(), List.of("20260105"))).allMatch(PartitionCheck::isRight);
@@ -111,14 +113,19 @@ class OnShardsTest {
             assertThat(statement).containsAnyOf(ON_CLUSTER, "INSERT INTO");
             for (ClickHouse shard : statement.contains(ON_CLUSTER) ? shards : List.of(db)) {
                 shard.query(statement.replace(ON_CLUSTER, ""))
-                        .setting("allow_replace_partition_from_empty_source", statement.contains("from_empty_source = 1"))
+                        .setting(
+                                "allow_replace_partition_from_empty_source",
+                                statement.contains("from_empty_source = 1"))
                         .execute();
             }
         }
     }
 
     private List<Outcome> check() {
-        return new Rollups(db).check(ROLLUP.name(), List.of()).stream().map(PartitionCheck::outcome).toList();
+        return new Rollups(db)
+                .check(ROLLUP.name(), List.of()).stream()
+                        .map(PartitionCheck::outcome)
+                        .toList();
     }
 
     private long total() {
