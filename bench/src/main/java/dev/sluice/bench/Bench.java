@@ -9,6 +9,8 @@ import dev.sluice.bench.chaos.QueueChaos;
 import dev.sluice.bench.client.ClientBenchmark;
 import dev.sluice.bench.gateway.GatewayBenchmark;
 import dev.sluice.bench.kafka.KafkaBenchmark;
+import dev.sluice.bench.soak.Soak;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +43,7 @@ public final class Bench {
                 "chaos:gateway", () -> new GatewayChaos(SEED, FAULTS).run().passed());
         BENCHMARKS.put("chaos:drain", () -> new Drain(2L << 30).run());
         BENCHMARKS.put("chaos:kafka", () -> new KafkaChaos(SEED, FAULTS).run().passed());
+        BENCHMARKS.put("soak", () -> new Soak().run(Duration.ofMinutes(Integer.getInteger("minutes", 20))));
     }
 
     private Bench() {}
