@@ -20,6 +20,8 @@ import java.util.regex.Pattern;
 
 /** Turns a failure into one line for its reader. Only a fault in Sluice itself gets a stack trace. */
 final class Failures {
+    static final String PREFIX = "sluice: ";
+
     private static final int MAX_LENGTH = 1000;
     private static final int KEPT_END = 200;
     private static final int AUTHENTICATION_FAILED = 516;
@@ -57,7 +59,7 @@ final class Failures {
         // The end often says what to do.
         if (line.length() > MAX_LENGTH)
             line = line.substring(0, MAX_LENGTH - KEPT_END) + " ... " + line.substring(line.length() - KEPT_END);
-        System.err.println("sluice: " + line);
+        System.err.println(PREFIX + line);
     }
 
     private static String message(Exception failure) {

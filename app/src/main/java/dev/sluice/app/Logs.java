@@ -6,13 +6,19 @@ import java.util.Map;
 final class Logs {
     private static final String PREFIX = "org.slf4j.simpleLogger.";
 
+    enum Format {
+        TEXT,
+        JSON
+    }
+
     private Logs() {}
 
     static void warningsOnly() {
         configure("warn", false);
     }
 
-    static void forAService() {
+    static void forAService(Format format) {
+        if (format == Format.JSON) JsonLogs.install();
         configure("info", true);
         // It prints a stack trace for each connection that arrives while the gateway closes.
         System.getProperties().putIfAbsent(PREFIX + "log.io.netty.bootstrap.ServerBootstrap", "error");

@@ -1,5 +1,6 @@
 package dev.sluice.app;
 
+import dev.sluice.app.admin.Admin;
 import dev.sluice.app.config.Config;
 import dev.sluice.app.config.PipelineConfig;
 import dev.sluice.pipeline.state.LocalQueue;
@@ -31,6 +32,9 @@ final class RunCommand implements Callable<Integer> {
             description = "Only check the configuration, connections, grants and tables. No message is read.")
     boolean check;
 
+    @Option(names = "--log-format", paramLabel = "FORMAT", description = "text or json. Default: text.")
+    Logs.Format logFormat = Logs.Format.TEXT;
+
     @Mixin
     ClusterOption cluster = new ClusterOption();
 
@@ -40,7 +44,7 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         if (check && fix) throw new IllegalArgumentException("--check alters no table, so it does not go with --fix");
-        Logs.forAService();
+        Logs.forAService(logFormat);
         Config config = file == null ? Config.find(Path.of(""), System.getenv()) : Config.read(file, System.getenv());
         serverOptions.defaultTo(config.url(), config.state());
         if (check) return new Preflight(config, serverOptions).run();
@@ -55,7 +59,8 @@ final class RunCommand implements Callable<Integer> {
                         System.err);
             var service = new Service(config, server, state, queue);
             Shutdown.onSignal(service::stop);
-            try (var _ = new RollupKeepers(config.rollups(), server, cluster, fix)) {
+            try (var _ = config.admin() == null ? null : Admin.start(config.admin(), service, server.db());
+                    var _ = new RollupKeepers(config.rollups(), server, cluster, fix)) {
                 service.run();
             }
             return Status.DONE;

@@ -1,11 +1,15 @@
 package dev.sluice.app;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
+import dev.sluice.pipeline.Activity;
 import dev.sluice.pipeline.GaveUpException;
 import dev.sluice.pipeline.Pipeline;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +47,12 @@ final class Runners {
             }
         });
         runners.add(new Runner(name, pipeline, thread));
+    }
+
+    /** In the order of their start. */
+    Map<String, Activity> activities() {
+        return runners.stream()
+                .collect(toMap(Runner::name, runner -> runner.pipeline.activity(), Activity::plus, LinkedHashMap::new));
     }
 
     /** Lets the pipelines deliver what their sources have left, except those that are paused. */

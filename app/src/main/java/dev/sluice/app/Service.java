@@ -2,6 +2,7 @@ package dev.sluice.app;
 
 import static java.util.stream.Collectors.toCollection;
 
+import dev.sluice.app.admin.Watched;
 import dev.sluice.app.config.Config;
 import dev.sluice.app.config.GatewayConfig;
 import dev.sluice.app.config.KafkaConfig;
@@ -12,6 +13,7 @@ import dev.sluice.gateway.Gateway;
 import dev.sluice.gateway.delivery.Inserts;
 import dev.sluice.kafka.KafkaOptions;
 import dev.sluice.kafka.KafkaSource;
+import dev.sluice.pipeline.Activity;
 import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.state.LocalQueue;
 import dev.sluice.pipeline.state.StateFolder;
@@ -20,8 +22,11 @@ import dev.sluice.tables.Finding;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +34,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The gateway and the pipelines of a configuration, running together. */
-final class Service {
+final class Service implements Watched {
     private static final Logger LOG = LoggerFactory.getLogger(Service.class);
     /** How long a stop waits for the queues to empty. What is left is safe in the state folder. */
     private static final Duration DRAIN_LIMIT = Duration.ofSeconds(10);
@@ -43,6 +48,8 @@ final class Service {
     private final Runners runners = new Runners(this::stop);
     private final List<Pipeline> fedByKafka = new ArrayList<>();
     private final CountDownLatch stopping = new CountDownLatch(1);
+    private volatile @Nullable Inserts onDemand;
+    private volatile boolean started;
 
     /** There is no queue, and no gateway, if Kafka feeds all pipelines. */
     Service(Config config, Server server, @Nullable StateFolder state, @Nullable LocalQueue queue) {
@@ -74,6 +81,25 @@ final class Service {
         stopping.countDown();
     }
 
+    @Override
+    public Map<String, Activity> pipelines() {
+        Map<String, Activity> all = new LinkedHashMap<>(runners.activities());
+        Inserts inserts = onDemand;
+        if (inserts != null) all.putAll(inserts.activities());
+        return all;
+    }
+
+    @Override
+    public Optional<LocalQueue.Usage> queueUsage() throws IOException {
+        return queue == null ? Optional.empty() : Optional.of(queue.usage());
+    }
+
+    @Override
+    public Optional<String> transition() {
+        if (stopping.getCount() == 0) return Optional.of("stopping");
+        return started ? Optional.empty() : Optional.of("starting");
+    }
+
     private void checkTables() {
         try {
             for (PipelineConfig pipeline : config.pipelines()) {
@@ -99,8 +125,8 @@ final class Service {
         try (Inserts inserts =
                         http.takesInserts() ? new Inserts(folder, local, server::builder, http.inserts()) : null;
                 Gateway gateway = Gateway.start(http.options(), local, names, inserts)) {
+            onDemand = inserts;
             for (PipelineConfig each : fedByQueue) {
-
                 runners.start(
                         each.name(),
                         each.builder(server.newClient()).build(),
@@ -131,6 +157,7 @@ final class Service {
                 });
             }
         }
+        started = true;
         stopping.await();
         LOG.info("stopping");
         fedByKafka.forEach(Pipeline::stop);

@@ -13,6 +13,10 @@
 #   listen: 127.0.0.1:8124
 #   token: ${SLUICE_TOKEN}
 
+## The status page, /metrics, /health and /ready. They ask for no login.
+# admin:
+#   listen: 127.0.0.1:8125
+
 ## Senders get status 503 while the queue holds this much.
 # queue:
 #   limit: 10GiB

@@ -80,7 +80,7 @@ abstract class CommandFixture {
     }
 
     static HttpResponse<String> post(Child service, HttpRequest.BodyPublisher body, String key) throws Exception {
-        String base = Pattern.compile("http://\\S+")
+        String base = Pattern.compile("http://\\S+/pipelines/")
                 .matcher(service.awaitErr("/pipelines/ for").err())
                 .results()
                 .findFirst()

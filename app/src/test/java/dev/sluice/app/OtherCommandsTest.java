@@ -56,7 +56,7 @@ class OtherCommandsTest extends CommandFixture {
     @Test
     void theDemoAddsUp() throws Exception {
         assertThat(sluice("demo", "--seconds", "2").endsWith(0).out())
-                .contains("SIGKILL")
+                .contains("SIGKILL", "status page is at http://127.0.0.1:")
                 .containsPattern("stored +[1-9]")
                 .containsPattern("dead-lettered +[1-9]")
                 .containsPattern("duplicated +0\n +lost +0\n");

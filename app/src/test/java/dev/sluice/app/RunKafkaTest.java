@@ -35,6 +35,7 @@ class RunKafkaTest extends CommandFixture {
                         .get();
             }
             write("sluice.yaml", """
+                    admin: { listen: "127.0.0.1:0" }
                     pipelines:
                       a:
                         table: t
@@ -43,7 +44,13 @@ class RunKafkaTest extends CommandFixture {
                         columns: { note: { from: key } }
                       b: { table: t, kafka: { servers: "%1$s", pattern: "c.v" }, format: CSV }
                     """.formatted(broker.servers(), registry.url()));
-            sluice("run").await(() -> ids().size() >= 80).terminate().endsWith(0);
+            Child service = sluice("run");
+            var admin = AdminClient.of(service);
+            service.await(
+                    () -> ids().size() >= 80 && admin.metrics().contains("sluice_lag_messages{pipeline=\"a\"} 0.0"));
+            assertThat(admin.pipeline("/flow/consumers").asInt()).isEqualTo(2);
+            assertThat(admin.pipeline("/flow/rows").asInt()).isEqualTo(40);
+            service.terminate().endsWith(0);
         }
         assertStoredOnce(80);
         assertThat(db.query("SELECT note FROM t WHERE id IN (7, 47) ORDER BY id")

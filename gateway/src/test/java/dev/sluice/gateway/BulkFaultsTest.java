@@ -192,10 +192,15 @@ class BulkFaultsTest extends BeforeServer {
         rig.batchWait = Duration.ZERO;
         rig.start();
         rig.insert(CSV, "2,b");
-        rig.awaitDelivery();
+        rig.await(() -> rig.inserts.delivered().rows() == 1);
         rig.inserts.closeIdleGroups(Duration.ZERO);
         assertThat(rig.inserts.groups()).isEmpty();
         rig.insert(CSV, "3,c");
+        rig.await(() -> rig.inserts.delivered().rows() == 2);
+        assertThat(rig.inserts.activities().values())
+                .as("a sender's counts outlast its group")
+                .singleElement()
+                .matches(activity -> activity.summary().rows() == 2 && activity.consumers() == 1);
         assertThat(rows("t")).isEqualTo("(1,'a'),(2,'b'),(3,'c')");
     }
 }

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -114,6 +115,11 @@ final class Holding {
         }
         member.commit(tenure, commits);
         tenure.setMidBatch(announces);
+        tenure.lag.reached(checkpoints);
+    }
+
+    OptionalLong lag() {
+        return tenure.isOver() || !member.health().hasJoined() ? OptionalLong.empty() : tenure.lag.offsets();
     }
 
     /** Throws once no try may begin, and then lets the group go on without waiting for one. */

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -88,9 +89,11 @@ public final class KafkaSource implements Source, AutoCloseable {
         if (!topicIds.keySet().containsAll(assigned))
             throw new IOException("a topic among " + assigned + " has been deleted");
         holding = new Holding(options, member, connected.topics, tenure, topicIds);
-        return assigned.isEmpty()
-                ? List.of()
-                : new StartingPoints(options, member, connected.topics, ledger).of(tenure, topicIds);
+        if (assigned.isEmpty()) return List.of();
+        List<Checkpoint> checkpoints =
+                new StartingPoints(options, member, connected.topics, ledger).of(tenure, topicIds);
+        tenure.lag.reached(checkpoints);
+        return checkpoints;
     }
 
     private void reportMissingTopics(Topics topics) throws IOException {
@@ -150,6 +153,13 @@ public final class KafkaSource implements Source, AutoCloseable {
     @Override
     public void checkAssignment() {
         holding().check();
+    }
+
+    /** In offsets, for this consumer's partitions. It is unknown during a rebalance. */
+    @Override
+    public OptionalLong lag() {
+        Holding held = holding;
+        return held == null ? OptionalLong.empty() : held.lag();
     }
 
     private Holding holding() {

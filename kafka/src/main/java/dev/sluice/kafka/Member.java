@@ -161,6 +161,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         boolean isDue = wanted || committer.isWaiting() || System.nanoTime() - polledAt >= POLL.toNanos();
         if (isDue) poll(wanted);
         else runTask(POLL);
+        if (tenure.isHeld()) tenure.lag.follow(consumer, fetching);
     }
 
     private void runTask(Duration wait) throws InterruptedException {

@@ -29,6 +29,7 @@ final class Tenure {
     private record Entry(Fetched fetched, long footprint) {}
 
     final Set<TopicPartition> partitions;
+    final Lag lag;
     private final Runnable onRoom;
     private final BlockingQueue<Entry> backlog = new LinkedBlockingQueue<>();
     private final AtomicLong footprint = new AtomicLong();
@@ -39,6 +40,7 @@ final class Tenure {
     /** {@code onRoom} is told when a full backlog can take records again. */
     Tenure(Collection<TopicPartition> partitions, Runnable onRoom) {
         this.partitions = Set.copyOf(partitions);
+        lag = new Lag(this.partitions);
         this.onRoom = onRoom;
     }
 

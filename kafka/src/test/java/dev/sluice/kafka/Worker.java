@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -110,6 +111,11 @@ final class Worker {
         return pipeline.summary();
     }
 
+    OptionalLong lag() {
+        checkAlive();
+        return pipeline.activity().lag();
+    }
+
     void checkAlive() {
         if (result.isDone()) throw new AssertionError("the worker has ended: " + result.join());
     }
@@ -174,6 +180,11 @@ final class Worker {
         @Override
         public void save(List<Checkpoint> checkpoints) throws IOException {
             saving.save(source, checkpoints);
+        }
+
+        @Override
+        public OptionalLong lag() {
+            return source.lag();
         }
 
         @Override

@@ -74,6 +74,16 @@ public final class DeadLetters {
                 .collect(Collectors.toMap(Reason::sourceOffset, Reason::reason, (first, second) -> first));
     }
 
+    /** A pipeline's dead letters, and those of them that may be in its table too. */
+    public record Count(String pipeline, long all, long unsure) {}
+
+    public static List<Count> counts(Queries db) {
+        if (!OwnTables.exists(db, DEFINITION)) return List.of();
+        String sql = "SELECT pipeline, count() AS `all`, countIf(d.unsure) AS unsure FROM " + TABLE
+                + " AS d GROUP BY pipeline";
+        return Reads.exact(db, sql).list(Count.class);
+    }
+
     static Set<Place> placesOf(Queries db, long key) {
         OwnTables.catchUp(db, DEFINITION);
         String sql =

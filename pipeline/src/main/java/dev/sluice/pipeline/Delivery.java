@@ -1,11 +1,13 @@
 package dev.sluice.pipeline;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.client.ClickHouseException;
 import dev.sluice.client.ConnectionException;
 import dev.sluice.client.ServerException;
 import dev.sluice.client.proof.Ending;
+import dev.sluice.pipeline.Activity.Outcome;
 import dev.sluice.pipeline.Attempt.Kind;
 import dev.sluice.pipeline.Target.OpenInsert;
 import dev.sluice.pipeline.source.Checkpoint;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Takes shipments to the table, one at a time: open, announce, send, acknowledge, and settle after any failure. */
 final class Delivery {
@@ -79,39 +82,58 @@ final class Delivery {
 
     /** Returns once the shipment is acknowledged, however long that takes, unless {@link Pauses} ends the wait. */
     void deliver(Shipment shipment) throws InterruptedException {
+        long start = System.nanoTime();
+        tally.setBusy(true);
         try {
-            if (!shipment.isVoid()) tryUntilDelivered(shipment);
+            Tally.Course course = shipment.isVoid() ? Tally.Course.SMOOTH : tryUntilDelivered(shipment);
             Tally.Delivered delivered = unload(shipment);
             pauses.retry(() -> {
                 source.save(shipment.acknowledging());
                 return shipment;
             });
             endings.clear();
-            tally.add(delivered);
+            tally.add(shipment, delivered, course, Duration.ofNanos(System.nanoTime() - start));
         } catch (ReassignedException e) {
             if (shipment.announced != null && shipment.ending != null)
                 endings.put(shipment.announced.queryId(), shipment.ending);
             throw e;
         } finally {
+            tally.setBusy(false);
             shipment.dropBatch();
         }
     }
 
-    private void tryUntilDelivered(Shipment shipment) throws InterruptedException {
+    private Tally.Course tryUntilDelivered(Shipment shipment) throws InterruptedException {
         Duration timeLimit = firstTimeLimit;
         Pauses.Backoff backoff = pauses.start();
+        String trouble = shipment.announced == null ? "" : "a restart or a rebalance";
         for (boolean again = shipment.announced != null; ; again = true) {
             source.checkAssignment();
             int refusedBefore = shipment.refused.size();
+            Attempt before = shipment.announced;
             try {
-                if (advance(shipment, again, timeLimit)) return;
+                if (advance(shipment, again, timeLimit))
+                    return new Tally.Course(outcome(requireNonNull(shipment.announced), before, trouble), trouble);
             } catch (ClickHouseException | UnknownTableException | WaitException | IOException e) {
+                trouble = requireNonNullElse(e.getMessage(), e.toString());
                 if (isTimeout(e) && timeLimit.compareTo(MAX_TIME_LIMIT) < 0) timeLimit = timeLimit.multipliedBy(2);
                 if (shipment.refused.size() > refusedBefore) backoff = pauses.start();
                 if (batches.budget().isTight()) batches.dropAll(shipment);
                 backoff.await(e);
             }
         }
+    }
+
+    private static Outcome outcome(Attempt last, @Nullable Attempt before, String trouble) {
+        return switch (last.kind()) {
+            case SET_ASIDE -> Outcome.SET_ASIDE;
+            case REPAIR -> Outcome.REPAIRED;
+            case RESEND -> Outcome.RESENT;
+            case FIRST, RESTART -> {
+                if (last.equals(before)) yield Outcome.FOUND;
+                yield trouble.isEmpty() ? Outcome.STORED : Outcome.RETRIED;
+            }
+        };
     }
 
     /** Decides on a try and makes it. Says whether the shipment is now delivered. */
@@ -194,9 +216,10 @@ final class Delivery {
         Batch batch = shipment.takeBatch().orElse(null);
         if (batch == null) {
             Attempt last = requireNonNull(shipment.announced);
-            return new Tally.Delivered(shipment.isWhole(last) ? last.rows() : 0, shipment.tombstones, Map.of());
+            return new Tally.Delivered(shipment.isWhole(last) ? last.rows() : 0, 0, shipment.tombstones, Map.of());
         }
-        var delivered = new Tally.Delivered(batch.rows().size(), shipment.tombstones, batch.unknownFields());
+        var delivered =
+                new Tally.Delivered(batch.rows().size(), batch.byteSize(), shipment.tombstones, batch.unknownFields());
         batches.recycle(batch);
         return delivered;
     }

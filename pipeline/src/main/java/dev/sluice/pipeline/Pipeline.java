@@ -12,6 +12,7 @@ import dev.sluice.tables.Table;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -29,11 +30,13 @@ import org.jspecify.annotations.Nullable;
 public final class Pipeline {
     public static final Duration DEFAULT_TIME_LIMIT = Duration.ofSeconds(30);
 
+    private final TableName tableName;
     private final Options options;
     private final Supplier<Target> targets;
     private final Tally tally;
     private final Pauses pauses;
     private final CountDownLatch stop = new CountDownLatch(1);
+    private volatile @Nullable Source running;
 
     private record Options(
             String name,
@@ -45,6 +48,7 @@ public final class Pipeline {
             @Nullable Duration giveUpAfter) {}
 
     private Pipeline(ClickHouse db, Writer writer, TableName table, Options options) {
+        tableName = table;
         this.options = options;
         var catalog = new Catalog();
         targets = () -> new ServerTarget(db, writer, catalog, table, options.name);
@@ -64,6 +68,7 @@ public final class Pipeline {
      * @throws UnknownTableException if there is no such table
      */
     public Table check() {
+        tally.setBusy(true);
         try (Target target = targets.get()) {
             Table table = target.describe();
             Optional<String> problem = Admission.problem(table, options.guarantee);
@@ -71,6 +76,8 @@ public final class Pipeline {
             options.decoding.into(new Rows(table));
             target.prepare();
             return table;
+        } finally {
+            tally.setBusy(false);
         }
     }
 
@@ -92,6 +99,7 @@ public final class Pipeline {
      * @throws GaveUpException if it was stopped, or ran out of patience, while it was waiting
      */
     public Summary run(Source source) throws InterruptedException {
+        running = source;
         var handoff = new Handoff();
         var batches = new Batches(source, options.decoding, options.budget, handoff::dropBatches);
         var delivery = new Delivery(
@@ -103,7 +111,8 @@ public final class Pipeline {
                 options.timeLimit,
                 pauses,
                 tally);
-        while (!new Shift(source, batches, delivery, handoff, pauses, stop).work(options.name, options.limits)) {}
+        while (!new Shift(source, batches, delivery, handoff, pauses, stop).work(options.name, options.limits))
+            tally.forgetPause();
         return summary();
     }
 
@@ -115,6 +124,12 @@ public final class Pipeline {
     /** What has been done so far. Any thread may call it. */
     public Summary summary() {
         return tally.summary();
+    }
+
+    /** What it is doing now, and its last batches and dead letters. Any thread may call it. */
+    public Activity activity() {
+        Source source = running;
+        return tally.activity(tableName, source == null ? OptionalLong.empty() : source.lag());
     }
 
     /** The options of a pipeline. All have defaults. */

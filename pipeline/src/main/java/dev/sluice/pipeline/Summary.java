@@ -1,8 +1,12 @@
 package dev.sluice.pipeline;
 
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
 import dev.sluice.client.sql.TableName;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,4 +28,27 @@ public record Summary(
         long tombstones,
         Map<String, Long> unknownFields,
         Set<TableName> unverifiedViews,
-        @Nullable String pausedBecause) {}
+        @Nullable String pausedBecause) {
+
+    Summary plus(Summary other) {
+        Map<String, Long> fields = new TreeMap<>(unknownFields);
+        other.unknownFields.forEach((field, count) -> {
+            if (fields.size() < Tally.MAX_NAMED_FIELDS || fields.containsKey(field))
+                fields.merge(field, count, Long::sum);
+        });
+        return new Summary(
+                rows + other.rows,
+                batches + other.batches,
+                deadLetters + other.deadLetters,
+                unsure + other.unsure,
+                tombstones + other.tombstones,
+                fields,
+                Stream.concat(unverifiedViews.stream(), other.unverifiedViews.stream())
+                        .collect(toUnmodifiableSet()),
+                pausedBecause != null ? pausedBecause : other.pausedBecause);
+    }
+
+    Summary withPause(@Nullable String reason) {
+        return new Summary(rows, batches, deadLetters, unsure, tombstones, unknownFields, unverifiedViews, reason);
+    }
+}

@@ -3,6 +3,7 @@ package dev.sluice.app.config;
 import dev.sluice.kafka.KafkaOptions;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ import org.slf4j.LoggerFactory;
 public record Config(
         @Nullable String url,
         @Nullable Path state,
+        @Nullable InetSocketAddress admin,
         GatewayConfig gateway,
         long queueBytes,
         List<PipelineConfig> pipelines,
@@ -61,7 +63,7 @@ public record Config(
 
     private static Config read(@Nullable Object tree, Map<String, String> environment) {
         Section root = new Section(tree, "", environment)
-                .allowing("clickhouse", "state", "gateway", "queue", "pipelines", "rollups");
+                .allowing("clickhouse", "state", "admin", "gateway", "queue", "pipelines", "rollups");
         GatewayConfig gateway = GatewayConfig.read(root.section("gateway"), environment);
         Section pipelines = root.section("pipelines");
         List<RollupConfig> rollups = RollupConfig.readAll(root.section("rollups"));
@@ -75,6 +77,7 @@ public record Config(
         return new Config(
                 root.text("clickhouse").orElse(null),
                 root.value("state", Path::of).orElse(null),
+                root.has("admin") ? admin(root.section("admin")) : null,
                 gateway,
                 root.section("queue")
                         .allowing("limit")
@@ -84,6 +87,12 @@ public record Config(
                         .map(name -> PipelineConfig.read(name, pipelines.section(name)))
                         .toList(),
                 rollups);
+    }
+
+    private static InetSocketAddress admin(Section admin) {
+        return admin.allowing("listen")
+                .value("listen", Values::address)
+                .orElseGet(() -> Values.address("127.0.0.1:8125"));
     }
 
     private static void checkGroups(List<PipelineConfig> pipelines) {

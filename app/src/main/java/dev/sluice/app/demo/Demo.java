@@ -49,6 +49,7 @@ public final class Demo {
     private long stream(Bets bets, Path dir, String url, Duration sending) throws IOException, InterruptedException {
         try (var worker = new Worker(dir, url, BatchLimits.DEFAULT.maxWait())) {
             worker.awaitReady();
+            say("The worker's status page is at " + worker.statusPage() + " while the demo runs.");
             say("Posting bets, and a few bad messages, to " + worker.endpoint() + " for " + sending.toSeconds()
                     + " s.");
             try (Sender sender = Sender.start(worker.endpoint(), bets, BETS_PER_REQUEST, REQUEST_INTERVAL)) {

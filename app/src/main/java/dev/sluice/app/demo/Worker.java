@@ -19,6 +19,7 @@ public final class Worker implements AutoCloseable {
     private final ProcessBuilder command;
     private final Path log;
     private final int port;
+    private final int adminPort;
     private Process process;
 
     /** Starts a worker that keeps its configuration, its state and its log in {@code dir}. */
@@ -38,11 +39,14 @@ public final class Worker implements AutoCloseable {
      * @param launcher makes the command from its arguments
      */
     public Worker(Path dir, String url, String yaml, Function<String[], ProcessBuilder> launcher) throws IOException {
-        try (var probe = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+        try (var probe = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
+                var adminProbe = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
             port = probe.getLocalPort();
+            adminPort = adminProbe.getLocalPort();
         }
-        Path config =
-                Files.writeString(dir.resolve("sluice.yaml"), "gateway:\n  listen: 127.0.0.1:" + port + "\n" + yaml);
+        Path config = Files.writeString(
+                dir.resolve("sluice.yaml"),
+                "admin:\n  listen: 127.0.0.1:" + adminPort + "\ngateway:\n  listen: 127.0.0.1:" + port + "\n" + yaml);
         log = dir.resolve("worker.log");
         command = launcher.apply(new String[] {
                     "run", config.toString(), "--state", dir.resolve("state").toString()
@@ -72,6 +76,10 @@ public final class Worker implements AutoCloseable {
 
     public URI endpoint() {
         return URI.create("http://127.0.0.1:" + port + "/pipelines/bets");
+    }
+
+    public URI statusPage() {
+        return URI.create("http://127.0.0.1:" + adminPort + "/");
     }
 
     public long pid() {

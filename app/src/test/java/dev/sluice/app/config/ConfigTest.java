@@ -85,12 +85,20 @@ class ConfigTest {
                 .isEqualTo(new Config(
                         null,
                         null,
+                        null,
                         new GatewayConfig(
                                 new GatewayOptions(new InetSocketAddress(InetAddress.getLoopbackAddress(), 8124), null),
                                 InsertOptions.DEFAULT),
                         10L << 30,
                         List.of(pipeline),
                         List.of()));
+    }
+
+    @Test
+    void opensTheAdminPortOnlyIfAskedTo() throws IOException {
+        assertThat(read(SMALLEST).admin()).isNull();
+        assertThat(read("admin:\n" + SMALLEST).admin()).isEqualTo(new InetSocketAddress("127.0.0.1", 8125));
+        assertThat(read("admin: { listen: ':9' }\n" + SMALLEST).admin()).isEqualTo(new InetSocketAddress(9));
     }
 
     @ParameterizedTest

@@ -10,17 +10,24 @@ final class Feed {
     private static final int ROWS_A_TURN = 200;
     private static final int TURNS_A_BAD_MESSAGE = 8;
 
+    enum Way {
+        QUEUE,
+        KAFKA,
+        /** ClickHouse's dialect, in which a bad row would take its whole request with it. */
+        DIALECT
+    }
+
     final String name;
-    final boolean throughKafka;
+    final Way way;
     private long rows;
     private long bad;
 
     /** @param right the distinct rows that were sent, and have the values that they were sent with */
     record Stored(long rows, long right) {}
 
-    Feed(String name, boolean throughKafka) {
+    Feed(String name, Way way) {
         this.name = name;
-        this.throughKafka = throughKafka;
+        this.way = way;
     }
 
     void createTable(ClickHouse db) {
@@ -29,7 +36,8 @@ final class Feed {
 
     List<String> nextMessages() {
         List<String> messages = new ArrayList<>();
-        if (rows / ROWS_A_TURN % TURNS_A_BAD_MESSAGE == 0) messages.add("{\"id\":-" + ++bad + "}");
+        if (way != Way.DIALECT && rows / ROWS_A_TURN % TURNS_A_BAD_MESSAGE == 0)
+            messages.add("{\"id\":-" + ++bad + "}");
         for (int i = 0; i < ROWS_A_TURN; i++) {
             rows++;
             messages.add("{\"id\":" + rows + ",\"cents\":" + 7 * rows + ",\"note\":\"row " + rows + "\",\"extra\":1}");

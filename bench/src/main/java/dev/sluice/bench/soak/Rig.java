@@ -6,6 +6,7 @@ import dev.sluice.broker.Broker;
 import dev.sluice.client.ClickHouse;
 import dev.sluice.embedded.Engine;
 import dev.sluice.embedded.FaultProxy;
+import dev.sluice.tables.Doctor;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -35,51 +36,79 @@ final class Rig implements AutoCloseable {
             .proxy(HttpClient.Builder.NO_PROXY)
             .build();
     private final String gateway = "127.0.0.1:" + Broker.freePort();
+    private final String admin = "127.0.0.1:" + Broker.freePort();
     private final Path state = scratch.dir().resolve("state");
     private final Path log = scratch.dir().resolve("worker.log");
     private final Process worker;
 
     Rig(List<Feed> feeds) throws IOException, InterruptedException {
-        var config = new StringBuilder("state: %s\ngateway: { listen: \"%s\" }\npipelines:\n".formatted(state, gateway));
+        var config = new StringBuilder("""
+                state: %s
+                gateway: { listen: "%s", forward-to: "http://127.0.0.1:%d" }
+                admin: { listen: "%s" }
+                pipelines:
+                """.formatted(state, gateway, engine.httpPort(), admin));
         for (Feed feed : feeds) {
             feed.createTable(db);
-            String kafka = ", kafka: { servers: \"%s\", topics: [%s] }".formatted(broker.servers(), feed.name);
-            config.append("  %s: { table: %s%s }\n".formatted(feed.name, feed.name, feed.throughKafka ? kafka : ""));
-            if (feed.throughKafka) producer.partitionsFor(feed.name); // It makes the topic.
+            switch (feed.way) {
+                case QUEUE -> config.append("  %1$s: { table: %1$s }\n".formatted(feed.name));
+                case KAFKA -> {
+                    config.append("  %1$s: { table: %1$s, kafka: { servers: '%2$s', topics: [%1$s] } }\n"
+                            .formatted(feed.name, broker.servers()));
+                    producer.partitionsFor(feed.name); // It makes the topic.
+                }
+                case DIALECT -> {}
+            }
         }
+        var doctor = new Doctor(db);
+        doctor.examine(List.of()).forEach(doctor::fix);
         Path file = Files.writeString(scratch.dir().resolve("sluice.yaml"), config);
-        var command = new ProcessBuilder(System.getProperty("sluice.launcher"), "run", file.toString(), "--fix");
+        var command = new ProcessBuilder(System.getProperty("sluice.launcher"), "run", file.toString());
         command.environment().put("SLUICE_URL", engine.url().replace(":" + engine.port(), ":" + proxy.port()));
         worker = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     }
 
     void awaitWorker() throws IOException, InterruptedException {
-        while (true) {
+        HttpRequest ready =
+                HttpRequest.newBuilder(URI.create("http://" + admin + "/ready")).build();
+        for (; worker.isAlive(); Thread.sleep(200)) {
             try {
-                http.send(HttpRequest.newBuilder(URI.create("http://" + gateway)).build(), HttpResponse.BodyHandlers.discarding());
-                return;
+                if (http.send(ready, HttpResponse.BodyHandlers.discarding()).statusCode() == 200) return;
             } catch (ConnectException notYet) {
-                if (!worker.isAlive()) throw new IOException("the worker has ended: " + Files.readString(log), notYet);
-                Thread.sleep(200);
+                // It is still starting.
             }
         }
+        throw new IOException("the worker has ended: " + Files.readString(log));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A record that is missing fails the count of rows.
     void send(Feed feed) throws IOException, InterruptedException {
         List<String> messages = feed.nextMessages();
-        if (feed.throughKafka) {
-            messages.forEach(message -> producer.send(new ProducerRecord<>(feed.name, message, message)));
-        } else {
-            request(HttpRequest.newBuilder(URI.create("http://" + gateway + "/pipelines/" + feed.name))
-                    .POST(HttpRequest.BodyPublishers.ofString(String.join("\n", messages))));
+        switch (feed.way) {
+            case KAFKA -> messages.forEach(message -> producer.send(new ProducerRecord<>(feed.name, message, message)));
+            case QUEUE -> post("/pipelines/" + feed.name, messages);
+            case DIALECT ->
+                post(
+                        "/?password=" + engine.password() + "&query=INSERT+INTO+" + feed.name + "+FORMAT+JSONEachRow",
+                        messages);
         }
+    }
+
+    private void post(String path, List<String> lines) throws IOException, InterruptedException {
+        request(HttpRequest.newBuilder(URI.create("http://" + gateway + path))
+                .POST(HttpRequest.BodyPublishers.ofString(String.join("\n", lines))));
+    }
+
+    /** As Prometheus and an open status page would. */
+    void watch() throws IOException, InterruptedException {
+        for (String path : List.of("/metrics", "/status.json", "/ready"))
+            request(HttpRequest.newBuilder(URI.create("http://" + admin + path)));
     }
 
     private void request(HttpRequest.Builder request) throws IOException, InterruptedException {
         HttpResponse<String> answer = http.send(request.build(), HttpResponse.BodyHandlers.ofString());
         if (answer.statusCode() != 200)
-            throw new IOException(answer.uri() + ": " + answer.statusCode() + " " + answer.body());
+            throw new IOException(answer.uri().getPath() + ": " + answer.statusCode() + " " + answer.body());
     }
 
     double measure(Resource resource) throws IOException {

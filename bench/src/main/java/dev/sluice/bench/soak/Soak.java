@@ -14,13 +14,17 @@ import java.util.stream.IntStream;
 /** Feeds fifty pipelines in turn, breaks an insert now and then, and demands that nothing grows and no row is amiss. */
 public final class Soak {
     private static final int PIPELINES = 50;
-    private static final int FROM_KAFKA = 5;
+    /** This one misses three rounds in four, so that the gateway closes its pipeline and opens another. */
+    private static final int RESTING = 5;
+
     private static final Duration TURN = Duration.ofMillis(500);
+    private static final int TURNS_A_LOOK = 20;
     private static final int TURNS_A_SAMPLE = 60;
     private static final Duration DRAIN_LIMIT = Duration.ofMinutes(1);
 
     private final List<Feed> feeds = IntStream.range(0, PIPELINES)
-            .mapToObj(i -> new Feed("soak_" + i, i % (PIPELINES / FROM_KAFKA) == 0))
+            .mapToObj(i -> new Feed(
+                    "soak_" + i, i % 10 == 0 ? Feed.Way.KAFKA : i % 10 == 5 ? Feed.Way.DIALECT : Feed.Way.QUEUE))
             .toList();
     private final Map<Resource, List<Double>> samples = new EnumMap<>(Resource.class);
     private int cuts;
@@ -46,14 +50,19 @@ public final class Soak {
         System.out.println();
         long start = System.nanoTime();
         for (int turn = 1; turn <= turns; turn++) {
-            rig.send(feeds.get(turn % PIPELINES));
+            if (turn % PIPELINES != RESTING || turn / PIPELINES % 4 == 0) rig.send(feeds.get(turn % PIPELINES));
+            if (turn % TURNS_A_LOOK == 0) rig.watch();
             Thread.sleep(TURN.multipliedBy(turn).minusNanos(System.nanoTime() - start));
             if (turn % TURNS_A_SAMPLE != 0) continue;
             sample(rig, TURN.multipliedBy(turn));
             // Leaks like the paths of failures. This cut falls in the rows, or in the reply.
             if (rig.proxy.fired()) cuts++;
-            if (cuts % 2 == 0) rig.proxy.injectAfter("INSERT INTO `default`.`soak_", FaultProxy.Fault.CUT, FaultProxy.Direction.TO_SERVER, 2500);
-            else rig.proxy.injectAfter("INSERT INTO `default`.`soak_", FaultProxy.Fault.CUT, FaultProxy.Direction.TO_CLIENT, 500);
+            if (cuts % 2 == 0)
+                rig.proxy.injectAfter(
+                        "INSERT INTO `default`.`soak_", FaultProxy.Fault.CUT, FaultProxy.Direction.TO_SERVER, 2500);
+            else
+                rig.proxy.injectAfter(
+                        "INSERT INTO `default`.`soak_", FaultProxy.Fault.CUT, FaultProxy.Direction.TO_CLIENT, 500);
         }
     }
 

@@ -8,6 +8,7 @@ import dev.sluice.client.sql.Sql;
 import dev.sluice.gateway.dialect.InsertRequest;
 import dev.sluice.gateway.dialect.NotQueueableException;
 import dev.sluice.gateway.dialect.Refusal;
+import dev.sluice.pipeline.Activity;
 import dev.sluice.pipeline.source.Message;
 import dev.sluice.pipeline.state.KeyReusedException;
 import dev.sluice.pipeline.state.LocalQueue;
@@ -19,6 +20,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -150,6 +152,11 @@ public final class Inserts implements AutoCloseable {
     /** The groups that are open now. Any thread may ask. */
     public List<Group> groups() {
         return lanes.groups();
+    }
+
+    /** What the groups of each sender and table are doing and have done, by {@code user@table}. It reads the queue. */
+    public Map<String, Activity> activities() {
+        return lanes.activities();
     }
 
     /** Whether ClickHouse answered when an insert was last checked. */

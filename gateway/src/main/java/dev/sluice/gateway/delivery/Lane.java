@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.client.sql.Sql;
+import dev.sluice.pipeline.Activity;
 import dev.sluice.pipeline.GaveUpException;
 import dev.sluice.pipeline.Pipeline;
-import dev.sluice.pipeline.Summary;
 import dev.sluice.pipeline.decode.BadMessageException;
 import dev.sluice.pipeline.decode.Decoding;
 import dev.sluice.pipeline.decode.Rows;
@@ -14,6 +14,7 @@ import dev.sluice.pipeline.source.RefusedException;
 import dev.sluice.pipeline.state.QueueSource;
 import dev.sluice.tables.Table;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -63,8 +64,11 @@ final class Lane {
     private final CountDownLatch stop = new CountDownLatch(1);
     private final Thread thread;
     private Pipeline pipeline;
-    private Delivered earlier = Delivered.NONE;
+    /** What the pipelines that have failed did. */
+    private Activity earlier;
+
     private @Nullable String failure;
+    private Instant failingSince = Instant.EPOCH;
 
     Lane(Route route, String queueName, QueueSource source, Pipeline.Builder pipelines) {
         this.route = route;
@@ -72,6 +76,7 @@ final class Lane {
         this.source = source;
         this.pipelines = pipelines;
         pipeline = pipelines.build();
+        earlier = pipeline.activity().ended();
         thread = Thread.ofVirtual().name(route.toString()).start(this::run);
     }
 
@@ -105,15 +110,26 @@ final class Lane {
 
     private synchronized void failed(@Nullable String reason) {
         if (reason != null && !reason.equals(failure)) LOG.warn("{}: paused: {}", route, Sql.escape(reason));
+        if (failure == null) failingSince = Instant.now();
         failure = reason;
         if (reason == null) return;
-        earlier = delivered();
+        earlier = earlier.plus(pipeline.activity()).ended();
         pipeline = pipelines.build();
     }
 
     synchronized Delivered delivered() {
-        Summary summary = pipeline.summary();
-        return earlier.plus(new Delivered(summary.batches(), summary.rows(), summary.deadLetters(), summary.unsure()));
+        return Delivered.of(earlier.summary()).plus(Delivered.of(pipeline.summary()));
+    }
+
+    /** The queue is read outside the lock, which the event loop takes too. */
+    Activity activity() {
+        Pipeline current;
+        Activity before;
+        synchronized (this) {
+            current = pipeline;
+            before = failure == null ? earlier : earlier.withPause(failure, failingSince);
+        }
+        return before.plus(current.activity()).withLag(source.lag());
     }
 
     synchronized @Nullable String pausedBecause() {

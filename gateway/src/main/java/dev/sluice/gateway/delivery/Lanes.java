@@ -2,6 +2,7 @@ package dev.sluice.gateway.delivery;
 
 import dev.sluice.client.ClickHouse;
 import dev.sluice.gateway.dialect.Refusal;
+import dev.sluice.pipeline.Activity;
 import dev.sluice.pipeline.BatchLimits;
 import dev.sluice.pipeline.Guarantee;
 import dev.sluice.pipeline.Pipeline;
@@ -15,11 +16,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedMap;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -28,12 +33,16 @@ final class Lanes {
     static final int MAX_OPEN = 256;
 
     private static final long BILLION = 1_000_000_000;
+    private static final Duration REMEMBERED = Duration.ofDays(1);
 
     private final LocalQueue queue;
     private final ClickHouse own;
     private final Senders senders;
     private final BatchLimits limits;
     private final Map<Route, Lane> open = new HashMap<>();
+    /** What closed lanes did, by name, so that counts do not fall when a sender rests. The last to close come last. */
+    private final SequencedMap<String, Activity> closed = new LinkedHashMap<>();
+
     private final SecureRandom random = new SecureRandom();
     private Delivered byClosed = Delivered.NONE;
 
@@ -102,8 +111,28 @@ final class Lanes {
             lane.stop();
             open.remove(lane.route);
             byClosed = byClosed.plus(lane.delivered());
+            closed.putLast(
+                    lane.route.toString(),
+                    closed.merge(lane.route.toString(), lane.activity().ended(), Activity::plus));
+            if (closed.size() > MAX_OPEN) closed.pollFirstEntry();
             queue.remove(lane.queueName);
         }
+    }
+
+    /** By sender and table. A name is dropped a day after its last batch, since its table may be long gone. */
+    Map<String, Activity> activities() {
+        Instant forgotten = Instant.now().minus(REMEMBERED);
+        Map<String, Activity> byName;
+        List<Lane> lanes;
+        synchronized (this) {
+            byName = new TreeMap<>(closed);
+            lanes = all();
+        }
+        lanes.forEach(lane -> byName.merge(lane.route.toString(), lane.activity(), Activity::plus));
+        byName.values()
+                .removeIf(each -> each.consumers() == 0
+                        && each.recent().stream().allMatch(batch -> batch.at().isBefore(forgotten)));
+        return byName;
     }
 
     synchronized Delivered delivered() {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -46,4 +47,9 @@ public interface Source {
      * @throws ReassignedException if they have changed
      */
     default void checkAssignment() {}
+
+    /** How many messages lie beyond the saved checkpoints, if that is known. A monitor calls it often, from any thread. */
+    default OptionalLong lag() {
+        return OptionalLong.empty();
+    }
 }

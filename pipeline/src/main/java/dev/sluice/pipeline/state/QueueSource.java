@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -72,6 +73,16 @@ public final class QueueSource implements Source {
     @Override
     public boolean isExhausted() {
         return exhausted;
+    }
+
+    @Override
+    public OptionalLong lag() {
+        String sql = "SELECT coalesce(sum(accepted - delivered), 0) FROM queues WHERE name = ?";
+        try {
+            return OptionalLong.of(database.read(() -> database.number(sql, name)));
+        } catch (IOException e) {
+            return OptionalLong.empty(); // The pipeline meets the same failure, and pauses with it.
+        }
     }
 
     @Override

@@ -14,6 +14,8 @@ final class QueueSpace {
     private static final Logger LOG = LoggerFactory.getLogger(LocalQueue.class);
     /** Delivery must be able to write its checkpoints, or a full disk would never be relieved. */
     private static final long DISK_RESERVE_BYTES = 64 << 20;
+
+    private static final long ORDINARY_PARCEL_BYTES = 1 << 20;
     /** Free pages are reused, so a few are worth keeping. */
     private static final long KEPT_FREE_BYTES = 4 << 20;
 
@@ -65,6 +67,12 @@ final class QueueSpace {
         } catch (IOException e) {
             throw new SQLException(e);
         }
+    }
+
+    LocalQueue.Usage usage() throws SQLException {
+        Room room = room();
+        boolean fits = room.take(Math.min(ORDINARY_PARCEL_BYTES, maxBytes / 100));
+        return new LocalQueue.Usage(maxBytes - room.inQueue, maxBytes, fits ? null : room.shortage());
     }
 
     /** Shrinks the file once nearly all of it is free. That copies what is left, which is little by then. */

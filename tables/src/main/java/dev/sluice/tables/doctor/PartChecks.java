@@ -60,7 +60,7 @@ final class PartChecks {
                 .withSideEffects("the partition is written again"));
     }
 
-    private static long limit(String name, Map<String, String> settings, User user) {
+    static long limit(String name, Map<String, String> settings, User user) {
         long own = TableSettings.number(user.settings(), name);
         return own > 0 ? own : TableSettings.number(settings, name);
     }
