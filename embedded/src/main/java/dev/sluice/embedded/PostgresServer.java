@@ -69,9 +69,9 @@ public final class PostgresServer implements AutoCloseable {
 
     /** The folder of the programs, for a JUnit test, which is skipped as {@link OtherServers} says if there is none. */
     public static Path required() throws IOException {
-        return OtherServers.require("PostgreSQL", "initdb", folders())
+        return requireNonNull(OtherServers.require("PostgreSQL", "initdb", folders())
                 .toRealPath()
-                .getParent();
+                .getParent());
     }
 
     public String url() {
@@ -87,15 +87,15 @@ public final class PostgresServer implements AutoCloseable {
     }
 
     private Process start() throws IOException {
-        Process started = null;
+        String[] options = {"-D", "data", "-h", "127.0.0.1", "-k", "", "-p", "" + port};
+        Process started = launch("postgres", options);
         for (int i = 0; i < START_TRIES; i++) {
             // It gives up while a killed worker still holds the shared memory.
-            if (started == null || !started.isAlive())
-                started = launch("postgres", "-D", "data", "-h", "127.0.0.1", "-k", "", "-p", "" + port);
+            if (!started.isAlive()) started = launch("postgres", options);
             if (exitStatus(launch("pg_isready", "-h", "127.0.0.1", "-p", "" + port)) == 0) return started;
             LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
         }
-        requireNonNull(started).destroy();
+        started.destroy();
         throw failure("postgres");
     }
 

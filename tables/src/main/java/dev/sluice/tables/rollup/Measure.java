@@ -1,5 +1,7 @@
 package dev.sluice.tables.rollup;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.client.sql.Sql;
 import java.math.BigDecimal;
 import java.util.List;
@@ -27,10 +29,10 @@ public final class Measure {
         Matcher parts = CALL.matcher(Clauses.expression(call));
         if (!parts.matches()) throw unknown(call);
         function = FUNCTIONS.stream()
-                .filter(parts.group(1)::equalsIgnoreCase)
+                .filter(requireNonNull(parts.group(1))::equalsIgnoreCase)
                 .findFirst()
                 .orElseThrow(() -> unknown(call));
-        List<String> arguments = Clauses.inBrackets(parts.group(3));
+        List<String> arguments = Clauses.inBrackets(requireNonNull(parts.group(3)));
         if (arguments.size() != 1) throw unknown(call);
         argument = arguments.getFirst().equals("*") ? "" : arguments.getFirst();
         BigDecimal given = parts.group(2) == null ? null : new BigDecimal(parts.group(2));

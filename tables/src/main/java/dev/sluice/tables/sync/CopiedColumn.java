@@ -1,5 +1,7 @@
 package dev.sluice.tables.sync;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.client.sql.Sql;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,7 +21,7 @@ record CopiedColumn(String name, String type, boolean nullable, String text) {
     static CopiedColumn of(String name, String clickHouseType) {
         String bare = clickHouseType;
         for (Matcher wrapped = WRAPPER.matcher(bare); wrapped.matches(); wrapped = WRAPPER.matcher(bare))
-            bare = wrapped.group(1);
+            bare = requireNonNull(wrapped.group(1));
         String type = typeFor(bare);
         if (type.isEmpty()) {
             throw new IllegalArgumentException(

@@ -1,5 +1,7 @@
 package dev.sluice.tables.sync;
 
+import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
@@ -34,8 +36,8 @@ public final class PostgresUrl {
         try {
             String options = parts.group(5) == null ? "" : parts.group(5);
             source.setUrl("jdbc:postgresql://" + parts.group(3) + "/" + parts.group(4) + options);
-            if (parts.group(1) != null) source.setUser(decode(parts.group(1)));
-            if (parts.group(2) != null) source.setPassword(decode(parts.group(2)));
+            if (parts.group(1) != null) source.setUser(decode(requireNonNull(parts.group(1))));
+            if (parts.group(2) != null) source.setPassword(decode(requireNonNull(parts.group(2))));
         } catch (IllegalArgumentException mayQuoteThePassword) {
             throw invalid();
         }
