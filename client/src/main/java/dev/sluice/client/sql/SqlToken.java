@@ -28,12 +28,12 @@ public record SqlToken(Kind kind, String text, int start, int end) {
         return new SqlScanner(sql).tokens();
     }
 
-    /** Whether it is this character, outside any quotes. */
     /** As {@link #scan}, but reads only as far as the tokens that are asked for. */
     public static Iterator<SqlToken> iterate(String sql) {
         return new SqlScanner(sql);
     }
 
+    /** Whether it is this character, outside any quotes. */
     public boolean isSymbol(char symbol) {
         return kind == Kind.SYMBOL && text.charAt(0) == symbol;
     }
