@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.app.config.Config;
 import dev.sluice.app.config.PipelineConfig;
+import dev.sluice.app.config.Values;
 import dev.sluice.client.ClickHouse;
+import dev.sluice.client.sql.TableName;
 import dev.sluice.pipeline.BatchLimits;
 import dev.sluice.pipeline.DeadLetters;
 import dev.sluice.pipeline.GaveUpException;
@@ -39,6 +41,9 @@ final class LoadCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", description = "JSON Lines: plain, .gz or .zst. With -, standard input.")
     String file = "";
 
+    @Option(names = "--table", required = true, paramLabel = "TABLE", description = "The table, or database.table.")
+    String tableName = "";
+
     @Option(names = "--again", description = "Load the file even though it was loaded before, or has changed since.")
     boolean again;
 
@@ -66,7 +71,9 @@ final class LoadCommand implements Callable<Integer> {
         Logs.warningsOnly();
         boolean standardInput = file.equals("-");
         // All of a file is there already, so only its size should cut a batch.
-        PipelineConfig config = options.config(standardInput ? BatchLimits.DEFAULT.maxWait() : Duration.ofHours(1));
+        PipelineConfig config = options.config(
+                Values.at("--table", () -> TableName.parse(tableName)),
+                standardInput ? BatchLimits.DEFAULT.maxWait() : Duration.ofHours(1));
         Duration patience = options.patience();
         if (!standardInput && Files.notExists(Path.of(file))) throw new NoSuchFileException(file);
         if (create
@@ -161,6 +168,11 @@ final class LoadCommand implements Callable<Integer> {
             System.out.println(
                     "Of the dead letters, " + summary.unsure() + " are unsure: they may be in the table too.");
         if (deadLetters > 0) System.out.println("To see why: sluice dead-letters list");
+        reportWarnings(summary);
+        return deadLetters > 0 ? Status.DEAD_LETTERS : Status.DONE;
+    }
+
+    static void reportWarnings(Summary summary) {
         if (!summary.unknownFields().isEmpty()) {
             String fields = summary.unknownFields().entrySet().stream()
                     .map(field ->
@@ -170,6 +182,5 @@ final class LoadCommand implements Callable<Integer> {
         }
         if (!summary.unverifiedViews().isEmpty())
             System.out.println("Unverified views, which may lack or repeat rows: " + summary.unverifiedViews());
-        return deadLetters > 0 ? Status.DEAD_LETTERS : Status.DONE;
     }
 }

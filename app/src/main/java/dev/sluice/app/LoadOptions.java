@@ -1,5 +1,8 @@
 package dev.sluice.app;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.app.config.PipelineConfig;
 import dev.sluice.app.config.Values;
 import dev.sluice.client.sql.TableName;
@@ -7,18 +10,20 @@ import dev.sluice.pipeline.BatchLimits;
 import dev.sluice.pipeline.Guarantee;
 import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.decode.ColumnRule;
+import dev.sluice.pipeline.letters.Origin;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** How {@code load} decodes and delivers. */
+/** How {@code load}, and a replay of its dead letters, decode and deliver. */
 final class LoadOptions {
-    @Option(names = "--table", required = true, paramLabel = "TABLE", description = "The table, or database.table.")
-    String table = "";
-
     @Option(names = "--batch-rows", paramLabel = "N", description = "Rows in one insert. Default: 500000.")
     int batchRows = BatchLimits.DEFAULT.rows();
 
@@ -57,26 +62,63 @@ final class LoadOptions {
             names = "--unknown-fields",
             paramLabel = "WHAT",
             description = "ignore (default), or reject their messages.")
-    String unknownFields = "ignore";
+    @Nullable
+    String unknownFields;
 
     /** {@code maxWait} is how long a batch may wait for more messages. */
-    PipelineConfig config(Duration maxWait) {
+    PipelineConfig config(TableName name, Duration maxWait) {
         Map<String, ColumnRule> rules = new HashMap<>();
         Stream.of(paths, formats, units)
                 .flatMap(map -> map.keySet().stream())
                 .forEach(column -> rules.put(column, rule(column)));
-        TableName name = Values.at("--table", () -> TableName.parse(table));
         return new PipelineConfig(
-                name.table(),
+                name.table() + decodingText(),
                 name,
                 Values.at("--batch-rows", () -> new BatchLimits(batchRows, BatchLimits.DEFAULT.bytes(), maxWait)),
                 rules,
-                choice("--unknown-fields", unknownFields, PipelineConfig.UnknownFields.class),
+                choice(
+                        "--unknown-fields",
+                        requireNonNullElse(unknownFields, "ignore"),
+                        PipelineConfig.UnknownFields.class),
                 choice("--guarantee", guarantee, Guarantee.class),
                 Pipeline.DEFAULT_TIME_LIMIT,
                 null,
                 null,
                 null);
+    }
+
+    /** The pipeline of the load that left these letters, with the options given here in place of its own. */
+    PipelineConfig overThoseOf(Origin load) {
+        TableName table = TableName.parse(load.table());
+        String[] earlier = Stream.of(
+                        load.pipeline().substring(table.table().length()).split(" ", -1))
+                .skip(1)
+                .map(option -> option.replace("%20", " ").replace("%25", "%"))
+                .toArray(String[]::new);
+        LoadOptions merged = CommandLine.populateCommand(new LoadOptions(), earlier);
+        merged.paths.putAll(paths);
+        merged.formats.putAll(formats);
+        merged.units.putAll(units);
+        if (unknownFields != null) merged.unknownFields = unknownFields;
+        merged.batchRows = batchRows;
+        merged.guarantee = guarantee;
+        return merged.config(table, BatchLimits.DEFAULT.maxWait());
+    }
+
+    boolean changesDecoding() {
+        return !decodingText().isEmpty();
+    }
+
+    /** It ends the pipeline's name, so that dead letters say how they are to be decoded. Later releases must read it. */
+    private String decodingText() {
+        List<String> options = new ArrayList<>();
+        paths.forEach((column, path) -> options.add("--column=" + column + "=" + path));
+        formats.forEach((column, format) -> options.add("--format=" + column + "=" + format));
+        units.forEach((column, unit) -> options.add("--unit=" + column + "=" + unit));
+        if (unknownFields != null) options.add("--unknown-fields=" + unknownFields);
+        return options.stream()
+                .map(option -> " " + option.replace("%", "%25").replace(" ", "%20"))
+                .collect(joining());
     }
 
     Duration patience() {

@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.broker.Broker;
 import dev.sluice.pipeline.registry.MockRegistry;
 import java.util.Map;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Tag;
@@ -57,5 +59,39 @@ class RunKafkaTest extends CommandFixture {
                         .list(String.class))
                 .containsExactly("key 7", "text");
         assertThat(dir.resolve("sluice-data")).doesNotExist();
+    }
+
+    @Test
+    void aReplayFetchesKeysFromKafkaAndStoresNoRowWithoutItsKey() throws Exception {
+        db.execute("ALTER TABLE t ADD CONSTRAINT c CHECK id = 1");
+        try (Broker broker = Broker.start(dir.resolve("broker"), Map.of(), "-XX:TieredStopAtLevel=1");
+                var admin = broker.admin();
+                var producer = new KafkaProducer<>(
+                        Map.of("bootstrap.servers", broker.servers()),
+                        new StringSerializer(),
+                        new StringSerializer())) {
+            write("sluice.yaml", """
+                    pipelines:
+                      a: { table: t, kafka: { servers: "%s", topics: [in] }, columns: { note: { from: key } } }
+                    """.formatted(broker.servers()));
+            assertThat(sluice("run", "--check").endsWith(1).out()).contains("Kafka has no topic in");
+            for (int id = 1; id <= 4; id++)
+                producer.send(new ProducerRecord<>("in", 0, "key " + id, lines(id, id)))
+                        .get();
+            assertThat(sluice("run", "--check").endsWith(0).out()).contains("Kafka has in");
+            assertThat(ids()).isEmpty();
+            sluice("run").await(() -> ids().size() == 1).terminate().endsWith(0);
+            admin.deleteRecords(Map.of(new TopicPartition("in", 0), RecordsToDelete.beforeOffset(2)))
+                    .all()
+                    .get();
+            db.execute("ALTER TABLE t DROP CONSTRAINT c");
+
+            sluice("dead-letters", "replay").endsWith(3);
+        }
+        assertThat(db.query("SELECT note FROM t ORDER BY id").list(String.class))
+                .containsExactly("key 1", "key 3", "key 4");
+        assertThat(deadLetters())
+                .singleElement()
+                .satisfies(letter -> assertThat(letter.reason()).contains("no longer has its key"));
     }
 }

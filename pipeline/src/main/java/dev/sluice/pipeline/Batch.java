@@ -40,6 +40,11 @@ final class Batch {
             reject(message, "the message is over 16 MiB" + (cut ? "; only its first 32 MiB are kept here" : ""));
             return;
         }
+        String refusal = message.refusal();
+        if (refusal != null) {
+            reject(message, refusal);
+            return;
+        }
         int before = rows.size();
         try {
             decoder.decode(message);

@@ -61,13 +61,26 @@ public final class OwnTables {
 
     /** All rows that were stored before this call, through whichever server. Those of a Replacing table come merged. */
     public static <T> List<T> read(ClickHouse db, Table target, Definition table, Class<T> type) {
-        try (Session session = db.session()) {
-            join(session, target, table);
-            catchUp(session, table);
+        try (Session session = session(db, target, table)) {
             return Reads.exact(session, "SELECT * FROM " + Sql.identifier(table.name))
                     .setting("final", 1)
                     .setting("select_sequential_consistency", 0)
                     .list(type);
+        }
+    }
+
+    /** A connection on which these tables exist, and show all rows that were stored before this call. Close it. */
+    public static Session session(ClickHouse db, Table target, Definition... tables) {
+        Session session = db.session();
+        try {
+            for (Definition table : tables) {
+                join(session, target, table);
+                catchUp(session, table);
+            }
+            return session;
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
         }
     }
 
@@ -95,6 +108,10 @@ public final class OwnTables {
             }
         }
         create(session, () -> target, table);
+    }
+
+    static boolean isReplicated(Queries db, Definition table) {
+        return Replicas.isEngine(find(db, table).kind);
     }
 
     static boolean exists(Queries db, Definition table) {

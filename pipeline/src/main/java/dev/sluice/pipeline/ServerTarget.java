@@ -217,7 +217,7 @@ final class ServerTarget implements Target {
     @Override
     public Set<Place> storedVerdicts(long key) {
         createDeadLetters();
-        return DeadLetters.placesOf(control, key);
+        return DeadLetters.placesOf(control, this::lastDescribed, key);
     }
 
     @Override

@@ -17,11 +17,12 @@ record Verdict(Place place, String position, byte[] message, String reason, bool
                 message.array(), message.start(), message.start() + Math.min(message.length(), Message.MAX_KEPT_BYTES));
         String shortened =
                 reason.length() > MAX_REASON_LENGTH ? reason.substring(0, MAX_REASON_LENGTH) + "..." : reason;
-        return new Verdict(Place.of(message), message.position(), kept, shortened, false);
+        var verdict = new Verdict(Place.of(message), message.position(), kept, shortened, false);
+        return message.isInDoubt() ? verdict.inDoubt() : verdict;
     }
 
     Verdict inDoubt() {
-        return new Verdict(place, position, message, "unsure: " + reason, true);
+        return unsure ? this : new Verdict(place, position, message, "unsure: " + reason, true);
     }
 
     long footprint() {

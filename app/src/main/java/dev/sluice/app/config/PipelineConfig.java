@@ -102,6 +102,11 @@ public record PipelineConfig(
                 .guarantee(guarantee);
     }
 
+    /** Whether decoding may need more of a record than its value. With a registry, a header can name the schema. */
+    public boolean readsEnvelopes() {
+        return registry != null || columns.values().stream().anyMatch(rule -> rule.part() != null);
+    }
+
     private Decoding decoding() {
         if (format != null) return format;
         boolean reject = unknownFields == UnknownFields.REJECT;

@@ -46,6 +46,16 @@ public interface Message {
         return null;
     }
 
+    /** Whether an earlier delivery may have stored it. If it becomes a dead letter, that is unsure. */
+    default boolean isInDoubt() {
+        return false;
+    }
+
+    /** Why it must become a dead letter whatever its bytes are, or null. */
+    default @Nullable String refusal() {
+        return null;
+    }
+
     /** Where a person would find the message. */
     default String position() {
         return partition() + "@" + offset();

@@ -1,0 +1,131 @@
+package dev.sluice.app;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.app.config.Config;
+import dev.sluice.app.config.KafkaConfig;
+import dev.sluice.app.config.PipelineConfig;
+import dev.sluice.client.ClickHouse;
+import dev.sluice.client.ClickHouseException;
+import dev.sluice.client.sql.TableName;
+import dev.sluice.kafka.KafkaEnvelopes;
+import dev.sluice.pipeline.GaveUpException;
+import dev.sluice.pipeline.Pipeline;
+import dev.sluice.pipeline.Summary;
+import dev.sluice.pipeline.letters.Filter;
+import dev.sluice.pipeline.letters.Letters;
+import dev.sluice.pipeline.letters.Origin;
+import dev.sluice.pipeline.source.RefusedException;
+import dev.sluice.tables.TableException;
+import dev.sluice.tables.UnknownTableException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "replay",
+        description = {
+            "Store dead letters in their tables, once each, and remove them. If it is interrupted, run it again.",
+            "A pipeline's are decoded as its configuration now says, and a load's by its options and those given here."
+        })
+final class ReplayCommand implements Callable<Integer> {
+    @Option(
+            names = "--unsure",
+            description = "Also those that may be in the table already, which can double their rows.")
+    boolean unsure;
+
+    @Mixin
+    LetterOptions options = new LetterOptions();
+
+    @Mixin
+    LoadOptions loadOptions = new LoadOptions();
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Filter matching = options.filter();
+        Filter chosen = unsure ? matching : matching.unsure(false);
+        Duration patience = loadOptions.patience();
+        try (Server server = options.open()) {
+            server.keepAlive();
+            Letters letters = Letters.of(server.db()).orElse(null);
+            if (letters == null || letters.count(matching) == 0) {
+                System.out.println("There are no such dead letters.");
+                return Status.DONE;
+            }
+            boolean failed = false;
+            long failedAgain = 0;
+            for (Origin origin : letters.origins(chosen)) {
+                try {
+                    failedAgain += report(origin, replay(server, letters, origin, chosen, patience));
+                } catch (RefusedException
+                        | GaveUpException
+                        | ClickHouseException
+                        | TableException
+                        | UnknownTableException e) {
+                    Failures.print(origin.pipeline() + ": " + e.getMessage());
+                    failed = true;
+                }
+            }
+            long left = reportLeft(unsure ? 0 : letters.count(matching.unsure(true)), "unsure, which need --unsure")
+                    + reportLeft(letters.countOversized(chosen), "over 16 MiB, which cannot be stored");
+            return failed ? Status.FAILED : failedAgain + left > 0 ? Status.DEAD_LETTERS : Status.DONE;
+        }
+    }
+
+    private List<Summary> replay(Server server, Letters letters, Origin origin, Filter chosen, Duration patience)
+            throws IOException, InterruptedException {
+        ClickHouse db = server.db();
+        if (origin.isGateway()) throw new RefusedException("a sender's inserts cannot be replayed");
+        PipelineConfig config = origin.isLoad() ? loadOptions.overThoseOf(origin) : configured(origin, db);
+        Pipeline.Builder pipeline = config.builder(db).giveUpAfter(patience);
+        KafkaConfig kafka = config.kafka();
+        try (var envelopes = kafka != null && config.readsEnvelopes() ? new KafkaEnvelopes(kafka.options()) : null) {
+            return letters.replay(origin, chosen, pipeline, envelopes);
+        }
+    }
+
+    private PipelineConfig configured(Origin origin, ClickHouse db) throws IOException {
+        Path file = requireNonNullElse(options.config, Path.of("sluice.yaml"));
+        if (Files.notExists(file)) throw new RefusedException("name the pipeline's configuration with --config");
+        if (loadOptions.changesDecoding())
+            throw new RefusedException("the options for decoding are for a load's letters; edit " + file + " instead");
+        PipelineConfig pipeline = Config.read(file, System.getenv()).pipelines().stream()
+                .filter(each -> each.name().equals(origin.pipeline()))
+                .findFirst()
+                .orElseThrow(() -> new RefusedException(file + " has no such pipeline"));
+        String database = db.query("SELECT currentDatabase()").one(String.class);
+        if (!in(database, pipeline.table()).equals(in(database, TableName.parse(origin.table()))))
+            throw new RefusedException(
+                    "its letters are for %s, but it now writes to %s".formatted(origin.table(), pipeline.table()));
+        return pipeline;
+    }
+
+    private static TableName in(String database, TableName table) {
+        return table.database().isEmpty() ? new TableName(database, table.table()) : table;
+    }
+
+    /** Returns how many failed again. */
+    private static long report(Origin origin, List<Summary> runs) {
+        long failedAgain = runs.stream().mapToLong(Summary::deadLetters).sum();
+        System.out.println(Terminal.oneLine("%s: stored %s in %s; %s failed again."
+                .formatted(
+                        origin.pipeline(),
+                        Terminal.count(runs.stream().mapToLong(Summary::rows).sum(), "row"),
+                        origin.table(),
+                        Terminal.count(failedAgain, "message"))));
+        runs.forEach(LoadCommand::reportWarnings);
+        System.out.flush();
+        return failedAgain;
+    }
+
+    private static long reportLeft(long count, String which) {
+        if (count > 0) System.out.println("Left as they are: " + count + " " + which + ".");
+        return count;
+    }
+}
