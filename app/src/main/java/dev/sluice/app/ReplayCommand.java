@@ -1,5 +1,7 @@
 package dev.sluice.app;
 
+import dev.sluice.gateway.delivery.SenderLetters;
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.app.config.Config;
@@ -35,6 +37,14 @@ import picocli.CommandLine.Option;
             "A pipeline's are decoded as its configuration now says, and a load's by its options and those given here."
         })
 final class ReplayCommand implements Callable<Integer> {
+    private static final String PASSWORD_VARIABLE = "SLUICE_SENDER_PASSWORD";
+
+    @Option(
+            names = "--sender",
+            paramLabel = "USER",
+            description = "Replay this gateway user's inserts in its name. Its password is in " + PASSWORD_VARIABLE + ".")
+    @Nullable String sender;
+
     @Option(
             names = "--unsure",
             description = "Also those that may be in the table already, which can double their rows.")
@@ -81,7 +91,9 @@ final class ReplayCommand implements Callable<Integer> {
     private List<Summary> replay(Server server, Letters letters, Origin origin, Filter chosen, Duration patience)
             throws IOException, InterruptedException {
         ClickHouse db = server.db();
-        if (origin.isGateway()) throw new RefusedException("a sender's inserts cannot be replayed");
+        if (!origin.isLoad() && loadOptions.changesDecoding())
+            throw new RefusedException("the options for decoding are for a load's letters, and these are not");
+        if (origin.isGateway()) return replayAsSender(server, letters, origin, chosen, patience);
         PipelineConfig config = origin.isLoad() ? loadOptions.overThoseOf(origin) : configured(origin, db);
         Pipeline.Builder pipeline = config.builder(db).giveUpAfter(patience);
         KafkaConfig kafka = config.kafka();
@@ -90,11 +102,22 @@ final class ReplayCommand implements Callable<Integer> {
         }
     }
 
+    private List<Summary> replayAsSender(Server server, Letters letters, Origin origin, Filter chosen, Duration patience)
+            throws InterruptedException {
+        var inserts = new SenderLetters(origin);
+        if (!inserts.user().equals(sender))
+            throw new RefusedException("these inserts need their sender's rights: add --sender %s, with its password in %s"
+                    .formatted(inserts.user(), PASSWORD_VARIABLE));
+        String password = System.getenv().getOrDefault(PASSWORD_VARIABLE, "");
+        try (ClickHouse asSender = server.builder().anotherUser(inserts.user(), password).build()) {
+            asSender.execute("SELECT 1"); // A wrong password should fail now, and not pause a batch.
+            return letters.replay(origin, chosen, inserts.pipeline(server.db(), asSender).giveUpAfter(patience), null);
+        }
+    }
+
     private PipelineConfig configured(Origin origin, ClickHouse db) throws IOException {
         Path file = requireNonNullElse(options.config, Path.of("sluice.yaml"));
         if (Files.notExists(file)) throw new RefusedException("name the pipeline's configuration with --config");
-        if (loadOptions.changesDecoding())
-            throw new RefusedException("the options for decoding are for a load's letters; edit " + file + " instead");
         PipelineConfig pipeline = Config.read(file, System.getenv()).pipelines().stream()
                 .filter(each -> each.name().equals(origin.pipeline()))
                 .findFirst()

@@ -86,7 +86,11 @@ abstract class OnKafka {
     }
 
     void createTable(String name) {
-        db.execute("CREATE TABLE " + name + " (id UInt32, p UInt32) ENGINE = MergeTree PARTITION BY p ORDER BY id");
+        createTable(name, "");
+    }
+
+    void createTable(String name, String identity) {
+        db.execute("CREATE TABLE " + name + " " + identity + " (id UInt32, p UInt32) ENGINE = MergeTree PARTITION BY p ORDER BY id");
         var doctor = new Doctor(db);
         doctor.examine(List.of(TableName.parse(name))).forEach(doctor::fix);
         db.execute("ALTER TABLE " + name + " MODIFY SETTING non_replicated_deduplication_window = " + WINDOW);

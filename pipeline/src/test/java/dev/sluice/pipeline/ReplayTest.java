@@ -112,6 +112,7 @@ class ReplayTest extends OnServer {
         assertThat(deadLetters()).isEmpty();
     }
 
+    @Tag("slow")
     @Test
     void anUnsureLetterStaysUnsureAndACutOneStaysAsItIs() throws InterruptedException {
         loadAndMend(2);
@@ -130,6 +131,7 @@ class ReplayTest extends OnServer {
         assertThat(letters().countOversized(Filter.ALL.reason("cut"))).isEqualTo(1);
     }
 
+    @Tag("slow")
     @Test
     void aLetterWhoseEnvelopeIsGoneIsNotStored() throws InterruptedException {
         loadAndMend(GOOD);
@@ -147,6 +149,7 @@ class ReplayTest extends OnServer {
                 .allSatisfy(letter -> assertThat(letter.reason()).containsOnlyOnce("no longer has"));
     }
 
+    @Tag("slow")
     @Test
     void filtersChooseWhatIsDropped() throws InterruptedException {
         loadAndMend(GOOD);
@@ -159,7 +162,7 @@ class ReplayTest extends OnServer {
                 Filter.ALL.unsure(true))) assertThat(letters().drop(none)).isZero();
 
         Filter some = Filter.ALL.pipeline("t").table(TableName.parse("t")).before(later);
-        assertThat(letters().drop(some.position(deadLetters().getFirst().position())))
+        assertThat(letters().drop(some.position(deadLetters().getLast().position())))
                 .isEqualTo(1);
         assertThat(letters().drop(some.reason("CONSTRAINT"))).isEqualTo(2);
         assertThat(deadLetters()).extracting(DeadLetter::message).containsExactly("broken");
@@ -200,6 +203,7 @@ class ReplayTest extends OnServer {
         assertReplayed(GOOD);
     }
 
+    @Tag("slow")
     @Test
     void aDropLeavesNoPartOfAnUnfinishedReplay() throws InterruptedException {
         loadAndMend(GOOD);

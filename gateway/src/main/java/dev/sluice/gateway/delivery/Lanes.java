@@ -89,11 +89,7 @@ final class Lanes {
     }
 
     private Lane start(Route route, String queueName) {
-        Pipeline.Builder pipelines = Pipeline.builder(own, route.table().toString())
-                .name(route.toString())
-                .writer(new Writer(() -> senders.client(route.user()), route.insertSettings()))
-                .decoding(new Lane.Tolerant(route.decoding(own)))
-                .guarantee(Guarantee.ONCE_OR_UNSURE)
+        Pipeline.Builder pipelines = route.pipeline(own, () -> senders.client(route.user()))
                 .batch(limits);
         var lane = new Lane(route, queueName, queue.source(queueName), pipelines);
         open.put(route, lane);

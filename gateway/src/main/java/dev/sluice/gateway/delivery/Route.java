@@ -1,5 +1,10 @@
 package dev.sluice.gateway.delivery;
 
+import dev.sluice.client.ClickHouse;
+import dev.sluice.pipeline.Pipeline;
+import dev.sluice.pipeline.Writer;
+import dev.sluice.pipeline.Guarantee;
+import java.util.function.Supplier;
 import static java.util.stream.Collectors.toMap;
 
 import dev.sluice.client.Queries;
@@ -72,6 +77,15 @@ record Route(String user, TableName table, List<String> columns, String format, 
     Decoding decoding(Queries converter) {
         return joined().map(Decoding.class::cast)
                 .orElseGet(() -> new ConvertedDecoding(converter, format, columns, only(Settings::isForParsing)));
+    }
+
+    /** The sender inserts the rows, and Sluice's own account does the rest. */
+    Pipeline.Builder pipeline(ClickHouse own, Supplier<ClickHouse> sender) {
+        return Pipeline.builder(own, table.toString())
+                .name(toString())
+                .writer(new Writer(sender, insertSettings()))
+                .decoding(new Lane.Tolerant(decoding(own)))
+                .guarantee(Guarantee.ONCE_OR_UNSURE);
     }
 
     Map<String, String> insertSettings() {

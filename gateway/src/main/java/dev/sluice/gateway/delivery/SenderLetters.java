@@ -1,0 +1,26 @@
+package dev.sluice.gateway.delivery;
+
+import dev.sluice.client.ClickHouse;
+import dev.sluice.pipeline.Pipeline;
+import dev.sluice.pipeline.letters.Origin;
+
+/** How the dead letters of a sender's inserts are delivered again: as the gateway would, with that sender's rights. */
+public final class SenderLetters {
+    private final Route route;
+
+    public SenderLetters(Origin origin) {
+        route = Route.ofQueueName(origin.route());
+    }
+
+    public String user() {
+        return route.user();
+    }
+
+    /**
+     * @param own Sluice's account
+     * @param sender a client that logs in as {@link #user}
+     */
+    public Pipeline.Builder pipeline(ClickHouse own, ClickHouse sender) {
+        return route.pipeline(own, () -> sender);
+    }
+}
