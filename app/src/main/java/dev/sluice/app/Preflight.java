@@ -1,5 +1,11 @@
 package dev.sluice.app;
 
+import dev.sluice.app.config.RollupConfig;
+import dev.sluice.tables.Changes;
+import dev.sluice.tables.rollup.Rollups;
+import dev.sluice.gateway.GatewayOptions.Forwarding;
+import java.net.Socket;
+import java.net.InetSocketAddress;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.app.config.Config;
@@ -26,6 +32,7 @@ import java.util.List;
 
 /** {@code run --check}. It takes no lock, port or group membership, so it can run beside the service. */
 final class Preflight {
+    private static final int CONNECT_MILLIS = 5000;
     private static final List<String> EVIDENCE = List.of("system.parts", "system.events");
 
     /** Says what it found, or throws. */
@@ -52,6 +59,12 @@ final class Preflight {
                     () -> db.query("SELECT concat(version(), ', as ', currentUser())")
                             .one(String.class))) {
                 for (PipelineConfig pipeline : config.pipelines()) check(pipeline.name(), () -> table(db, pipeline));
+                for (RollupConfig each : config.rollups()) {
+                    check(each.rollup().name().toString(), () -> {
+                        RollupKeepers.admit(each.rollup(), new Rollups(Changes.on(db)), false);
+                        return "the rollup is as declared";
+                    });
+                }
                 for (String table : EVIDENCE) {
                     if (Grants.ifAllowed(() -> select(db, "1", table)).isEmpty())
                         print("warning", "ClickHouse", table + " may not be read, so views are unverified more often");
@@ -69,6 +82,8 @@ final class Preflight {
                 });
             }
         }
+        Forwarding forwarding = config.gateway().options().forwarding();
+        if (forwarding != null) forwarding.servers().forEach(each -> check("gateway.forward-to", () -> connect(each.host(), each.port())));
         return failed ? Status.FAILED : Status.DONE;
     }
 
@@ -78,6 +93,15 @@ final class Preflight {
         if (!Files.isDirectory(nearest) || !Files.isWritable(nearest))
             throw new RefusedException(nearest + " is not a folder that this user may write to");
         return folder + " can be written";
+    }
+
+    private static String connect(String host, int port) throws IOException {
+        try (var socket = new Socket()) {
+            socket.connect(new InetSocketAddress(host, port), CONNECT_MILLIS);
+            return host + ":" + port + " takes a connection";
+        } catch (IOException e) {
+            throw new IOException("cannot connect to " + host + ":" + port + ": " + e.getMessage(), e);
+        }
     }
 
     private static String table(ClickHouse db, PipelineConfig pipeline) {
@@ -110,7 +134,7 @@ final class Preflight {
         try {
             print("ok", subject, check.run());
             return true;
-        } catch (ClickHouseException | RefusedException | TableException | UnknownTableException | IOException e) {
+        } catch (ClickHouseException | RefusedException | TableException | UnknownTableException | IllegalArgumentException | IOException e) {
             print("FAILED", subject, requireNonNullElse(e.getMessage(), e.toString()));
             failed = true;
             return false;

@@ -1,7 +1,5 @@
 package dev.sluice.app;
 
-import dev.sluice.gateway.delivery.SenderLetters;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.app.config.Config;
@@ -10,6 +8,7 @@ import dev.sluice.app.config.PipelineConfig;
 import dev.sluice.client.ClickHouse;
 import dev.sluice.client.ClickHouseException;
 import dev.sluice.client.sql.TableName;
+import dev.sluice.gateway.delivery.SenderLetters;
 import dev.sluice.kafka.KafkaEnvelopes;
 import dev.sluice.pipeline.GaveUpException;
 import dev.sluice.pipeline.Pipeline;
@@ -26,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -42,8 +42,10 @@ final class ReplayCommand implements Callable<Integer> {
     @Option(
             names = "--sender",
             paramLabel = "USER",
-            description = "Replay this gateway user's inserts in its name. Its password is in " + PASSWORD_VARIABLE + ".")
-    @Nullable String sender;
+            description =
+                    "Replay this gateway user's inserts in its name. Its password is in " + PASSWORD_VARIABLE + ".")
+    @Nullable
+    String sender;
 
     @Option(
             names = "--unsure",
@@ -102,16 +104,20 @@ final class ReplayCommand implements Callable<Integer> {
         }
     }
 
-    private List<Summary> replayAsSender(Server server, Letters letters, Origin origin, Filter chosen, Duration patience)
+    private List<Summary> replayAsSender(
+            Server server, Letters letters, Origin origin, Filter chosen, Duration patience)
             throws InterruptedException {
         var inserts = new SenderLetters(origin);
         if (!inserts.user().equals(sender))
-            throw new RefusedException("these inserts need their sender's rights: add --sender %s, with its password in %s"
-                    .formatted(inserts.user(), PASSWORD_VARIABLE));
+            throw new RefusedException(
+                    "these inserts need their sender's rights: add --sender %s, with its password in %s"
+                            .formatted(inserts.user(), PASSWORD_VARIABLE));
         String password = System.getenv().getOrDefault(PASSWORD_VARIABLE, "");
-        try (ClickHouse asSender = server.builder().anotherUser(inserts.user(), password).build()) {
+        try (ClickHouse asSender =
+                server.builder().anotherUser(inserts.user(), password).build()) {
             asSender.execute("SELECT 1"); // A wrong password should fail now, and not pause a batch.
-            return letters.replay(origin, chosen, inserts.pipeline(server.db(), asSender).giveUpAfter(patience), null);
+            return letters.replay(
+                    origin, chosen, inserts.pipeline(server.db(), asSender).giveUpAfter(patience), null);
         }
     }
 

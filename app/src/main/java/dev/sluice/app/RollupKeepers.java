@@ -45,7 +45,7 @@ final class RollupKeepers implements AutoCloseable {
         }
     }
 
-    private static void admit(Rollup rollup, Rollups rollups, boolean fix) {
+    static void admit(Rollup rollup, Rollups rollups, boolean fix) {
         if (rollups.exists(rollup)) return;
         if (!fix) {
             throw new IllegalArgumentException(

@@ -1,20 +1,20 @@
 package dev.sluice.app;
 
-import dev.sluice.embedded.Engine;
-import dev.sluice.client.ClickHouse;
-import dev.sluice.broker.Broker;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.app.demo.Worker;
+import dev.sluice.broker.Broker;
+import dev.sluice.client.ClickHouse;
+import dev.sluice.embedded.Engine;
+import dev.sluice.pipeline.DeadLetter;
 import dev.sluice.pipeline.DeadLetters;
 import java.io.IOException;
 import java.net.URI;
-import java.util.List;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse.BodyHandlers;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.sluice.pipeline.DeadLetter;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -52,7 +52,10 @@ class DeadLettersCommandTest extends CommandFixture {
         write("other.yaml", "pipelines: { events: { table: u } }");
         write("sluice.yaml", "pipelines: { events: { table: t, columns: { id: n } } }");
 
-        assertThat(sluice("dead-letters", "replay", "--config", "other.yaml").endsWith(1).err()).contains("now writes to u");
+        assertThat(sluice("dead-letters", "replay", "--config", "other.yaml")
+                        .endsWith(1)
+                        .err())
+                .contains("now writes to u");
         assertThat(sluice("dead-letters", "replay").endsWith(3).out()).contains("1 unsure, which need --unsure");
         assertStoredOnce(2);
         assertThat(sluice("dead-letters", "list", "--unsure", "--since", "1h")
@@ -75,14 +78,22 @@ class DeadLettersCommandTest extends CommandFixture {
                         .user("ann", "pw", "GRANT INSERT(id, who) ON default.t")
                         .start();
                 ClickHouse admin = ClickHouse.connect(own.url());
-                HttpClient http = HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build()) {
+                HttpClient http = HttpClient.newBuilder()
+                        .proxy(HttpClient.Builder.NO_PROXY)
+                        .build()) {
             url = own.url();
-            admin.execute("CREATE TABLE t (id UInt32, who String, writer String DEFAULT currentUser(), CONSTRAINT c CHECK id > 1) ENGINE = MergeTree ORDER BY id");
+            admin.execute(
+                    "CREATE TABLE t (id UInt32, who String, writer String DEFAULT currentUser(), CONSTRAINT c CHECK id > 1) ENGINE = MergeTree ORDER BY id");
             sluice("doctor", "--fix", "t").endsWith(0);
             int port = Broker.freePort();
-            write("sluice.yaml", "gateway: { listen: '127.0.0.1:%d', forward-to: 'http://127.0.0.1:%d' }".formatted(port, own.httpPort()));
+            write(
+                    "sluice.yaml",
+                    "gateway: { listen: '127.0.0.1:%d', forward-to: 'http://127.0.0.1:%d' }"
+                            .formatted(port, own.httpPort()));
+            assertThat(sluice("run", "--check").endsWith(0).out()).contains("takes a connection");
             Child service = sluice("run").awaitErr("listening on");
-            HttpRequest insert = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/?user=ann&password=pw&wait_for_async_insert=1"))
+            HttpRequest insert = HttpRequest.newBuilder(
+                            URI.create("http://127.0.0.1:" + port + "/?user=ann&password=pw&wait_for_async_insert=1"))
                     .POST(BodyPublishers.ofString("INSERT INTO t (who, id) FORMAT CSV\na,1\nb,2\n"))
                     .build();
             assertThat(http.send(insert, BodyHandlers.ofString()).body()).contains("dead letter");
@@ -94,12 +105,14 @@ class DeadLettersCommandTest extends CommandFixture {
             admin.execute("""
                     INSERT INTO sluice_dead_letters SELECT * REPLACE ('denied' AS reason, replaceOne(source, '"who"', '"writer"') AS source)
                     FROM sluice_dead_letters""");
-            assertThat(replayAsAnn("pw", "--reason", "denied").endsWith(1).err()).contains("Not enough privileges");
+            assertThat(replayAsAnn("pw", "--reason", "denied").endsWith(1).err())
+                    .contains("Not enough privileges");
             sluice("dead-letters", "drop", "--reason", "denied").endsWith(0);
             assertThat(admin.query("SELECT count() FROM t").one(Long.class)).isZero();
             replayAsAnn("pw").endsWith(0);
 
-            assertThat(admin.query("SELECT concat(id, who, ' ', writer) FROM t ORDER BY id").list(String.class))
+            assertThat(admin.query("SELECT concat(id, who, ' ', writer) FROM t ORDER BY id")
+                            .list(String.class))
                     .containsExactly("1a ann", "2b ann");
             assertThat(DeadLetters.newest(admin, 9, 9)).isEmpty();
             service.terminate().endsWith(0);

@@ -51,11 +51,13 @@ class GettingStartedTest extends CommandFixture {
             url = "clickhouse://app:pw@127.0.0.1:" + own.port() + "/default";
             write("sluice.yaml", """
                     state: in/state
+                    rollups: { r: { source: good, keys: [id], measures: { n: count() } } }
                     pipelines: { a: {table: good}, b: {table: denied}, c: {table: unsafe}, d: {table: absent} }
                     """);
 
             assertThat(sluice("run", "--check").endsWith(1).out())
                     .containsPattern("FAILED +state folder")
+                    .containsPattern("FAILED +r: .*not created yet")
                     .containsPattern("ok +a: ")
                     .containsPattern("FAILED +b: .*INSERT")
                     .containsPattern("FAILED +c: .*--fix")

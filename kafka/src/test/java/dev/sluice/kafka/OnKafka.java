@@ -90,7 +90,8 @@ abstract class OnKafka {
     }
 
     void createTable(String name, String identity) {
-        db.execute("CREATE TABLE " + name + " " + identity + " (id UInt32, p UInt32) ENGINE = MergeTree PARTITION BY p ORDER BY id");
+        db.execute("CREATE TABLE " + name + " " + identity
+                + " (id UInt32, p UInt32) ENGINE = MergeTree PARTITION BY p ORDER BY id");
         var doctor = new Doctor(db);
         doctor.examine(List.of(TableName.parse(name))).forEach(doctor::fix);
         db.execute("ALTER TABLE " + name + " MODIFY SETTING non_replicated_deduplication_window = " + WINDOW);

@@ -11,12 +11,12 @@ import dev.sluice.client.sql.TableName;
 import dev.sluice.tables.Table;
 import java.time.ZoneOffset;
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** The table that holds the messages which were set aside, each with its bytes, its position and the reason. */
 public final class DeadLetters {

@@ -65,7 +65,8 @@ class StoredStateTest extends OnServer {
 
     private static Checkpoint movedToThisServer(Checkpoint pending, Table table) {
         String[] fields = pending.announcement().split(" ", -1);
-        fields[6] = fields[6].replaceFirst("\\w+", Long.toUnsignedString(Hashes.of(table.placement().server()), 36));
+        fields[6] = fields[6].replaceFirst(
+                "\\w+", Long.toUnsignedString(Hashes.of(table.placement().server()), 36));
         return new Checkpoint(pending.partition(), pending.offset(), String.join(" ", fields));
     }
 }

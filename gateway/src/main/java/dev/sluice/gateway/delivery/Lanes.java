@@ -4,9 +4,7 @@ import dev.sluice.client.ClickHouse;
 import dev.sluice.gateway.dialect.Refusal;
 import dev.sluice.pipeline.Activity;
 import dev.sluice.pipeline.BatchLimits;
-import dev.sluice.pipeline.Guarantee;
 import dev.sluice.pipeline.Pipeline;
-import dev.sluice.pipeline.Writer;
 import dev.sluice.pipeline.source.Range;
 import dev.sluice.pipeline.state.LocalQueue;
 import dev.sluice.pipeline.state.Parcel;
@@ -89,8 +87,8 @@ final class Lanes {
     }
 
     private Lane start(Route route, String queueName) {
-        Pipeline.Builder pipelines = route.pipeline(own, () -> senders.client(route.user()))
-                .batch(limits);
+        Pipeline.Builder pipelines =
+                route.pipeline(own, () -> senders.client(route.user())).batch(limits);
         var lane = new Lane(route, queueName, queue.source(queueName), pipelines);
         open.put(route, lane);
         return lane;

@@ -1,15 +1,14 @@
 package dev.sluice.gateway.delivery;
 
-import dev.sluice.client.ClickHouse;
-import dev.sluice.pipeline.Pipeline;
-import dev.sluice.pipeline.Writer;
-import dev.sluice.pipeline.Guarantee;
-import java.util.function.Supplier;
 import static java.util.stream.Collectors.toMap;
 
+import dev.sluice.client.ClickHouse;
 import dev.sluice.client.Queries;
 import dev.sluice.client.sql.TableName;
 import dev.sluice.gateway.dialect.Settings;
+import dev.sluice.pipeline.Guarantee;
+import dev.sluice.pipeline.Pipeline;
+import dev.sluice.pipeline.Writer;
 import dev.sluice.pipeline.decode.Decoding;
 import dev.sluice.pipeline.format.ConvertedDecoding;
 import dev.sluice.pipeline.format.Format;
@@ -22,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** What the requests of one batch have in common. It is stored as its queue's name, which dead letters show as their source. */
 record Route(String user, TableName table, List<String> columns, String format, Map<String, String> settings) {
