@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the records of dead letters in Kafka again. It joins no group. */
 public final class KafkaEnvelopes implements Envelopes, AutoCloseable {
     private final KafkaOptions options;
+    private final PollLimit limit = new PollLimit();
     private @Nullable KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
     /** The last fetch, which often holds the next letters too. */
     private List<Chunk> fetched = List.of();
@@ -36,7 +37,7 @@ public final class KafkaEnvelopes implements Envelopes, AutoCloseable {
         if (!name.contains("/")) return Optional.empty();
         TopicPartition partition = Partitions.parse(name);
         try {
-            if (consumer == null) consumer = ClientProperties.outsider(options);
+            if (consumer == null) consumer = ClientProperties.outsider(options, limit);
             if (!partition.equals(assigned)) assign(consumer, partition);
             if (offset < beginning || offset >= end) return Optional.empty();
             if (fetched.isEmpty() || offset < fetchedFrom || offset >= fetched.getLast().next)
@@ -69,7 +70,7 @@ public final class KafkaEnvelopes implements Envelopes, AutoCloseable {
     private void fetch(KafkaConsumer<ByteBuffer, ByteBuffer> from, TopicPartition partition, long offset)
             throws IOException {
         from.seek(partition, offset);
-        fetched = Chunk.of(from.poll(ClientProperties.PATIENCE));
+        fetched = limit.poll(from, ClientProperties.PATIENCE);
         fetchedFrom = offset;
         if (fetched.isEmpty())
             throw new IOException("Kafka at %s does not give %s from offset %d"

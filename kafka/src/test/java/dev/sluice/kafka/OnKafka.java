@@ -53,7 +53,7 @@ abstract class OnKafka {
     final String topic = "topic" + TOPICS.incrementAndGet();
     final String group = "group-of-" + topic;
     ClickHouse db;
-    private String url;
+    String url;
     private final List<Worker> workers = new ArrayList<>();
 
     /** One broker serves the whole JVM, and ends with it. */

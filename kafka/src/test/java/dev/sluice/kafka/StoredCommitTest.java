@@ -1,5 +1,8 @@
 package dev.sluice.kafka;
 
+import dev.sluice.client.ClickHouse;
+import dev.sluice.embedded.Engine;
+import org.junit.jupiter.api.io.TempDir;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -19,8 +22,17 @@ class StoredCommitTest extends OnKafka {
     private static final int ORIGIN = 8;
 
     @Test
-    void anAnnouncedBatchIsSettled() throws Exception {
-        db.execute("DROP TABLE t");
+    void anAnnouncedBatchIsSettled(@TempDir Path dir) throws Exception {
+        // An announcement depends on the server's time zone, which is otherwise the machine's.
+        try (Engine inUtc = Engine.builder(dir).timeZone("UTC").start()) {
+            db.close();
+            url = inUtc.url();
+            db = ClickHouse.connect(url);
+            settle();
+        }
+    }
+
+    private void settle() throws Exception {
         createTable("t", "UUID '51c0ffee-0000-4000-8000-000000000003'");
         createTopic(2);
         produce(0, 6, 2);

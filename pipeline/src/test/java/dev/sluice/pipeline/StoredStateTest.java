@@ -1,5 +1,10 @@
 package dev.sluice.pipeline;
 
+import dev.sluice.client.ClickHouse;
+import dev.sluice.embedded.Engine;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.client.sql.TableName;
@@ -28,6 +33,26 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Of a file with the ids 12 to 15, two are loaded.
  */
 class StoredStateTest extends OnServer {
+    /** An announcement depends on the server's time zone, which is otherwise the machine's. */
+    private static Engine inUtc;
+
+    @BeforeAll
+    static void startEngine(@TempDir Path dir) {
+        inUtc = Engine.builder(dir).timeZone("UTC").start();
+    }
+
+    @AfterAll
+    static void stopEngine() {
+        inUtc.close();
+    }
+
+    @BeforeEach
+    void useIt() {
+        db.close();
+        db = ClickHouse.connect(inUtc.url());
+        db.execute("DROP TABLE IF EXISTS t");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "state-1.db.gz, 51c0ffee-0000-4000-8000-000000000001", // Written by Sluice 0.1.0.
