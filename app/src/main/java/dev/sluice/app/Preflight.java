@@ -1,31 +1,31 @@
 package dev.sluice.app;
 
-import dev.sluice.app.config.RollupConfig;
-import dev.sluice.tables.Changes;
-import dev.sluice.tables.rollup.Rollups;
-import dev.sluice.gateway.GatewayOptions.Forwarding;
-import java.net.Socket;
-import java.net.InetSocketAddress;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.app.config.Config;
 import dev.sluice.app.config.KafkaConfig;
 import dev.sluice.app.config.PipelineConfig;
+import dev.sluice.app.config.RollupConfig;
 import dev.sluice.client.ClickHouse;
 import dev.sluice.client.ClickHouseException;
 import dev.sluice.client.sql.TableName;
+import dev.sluice.gateway.GatewayOptions.Forwarding;
 import dev.sluice.kafka.KafkaOptions;
 import dev.sluice.kafka.KafkaSource;
 import dev.sluice.pipeline.DeadLetters;
 import dev.sluice.pipeline.registry.SchemaRegistry;
 import dev.sluice.pipeline.source.RefusedException;
+import dev.sluice.tables.Changes;
 import dev.sluice.tables.Doctor;
 import dev.sluice.tables.Grants;
 import dev.sluice.tables.Marker;
 import dev.sluice.tables.Table;
 import dev.sluice.tables.TableException;
 import dev.sluice.tables.UnknownTableException;
+import dev.sluice.tables.rollup.Rollups;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -83,7 +83,8 @@ final class Preflight {
             }
         }
         Forwarding forwarding = config.gateway().options().forwarding();
-        if (forwarding != null) forwarding.servers().forEach(each -> check("gateway.forward-to", () -> connect(each.host(), each.port())));
+        if (forwarding != null)
+            forwarding.servers().forEach(each -> check("gateway.forward-to", () -> connect(each.host(), each.port())));
         return failed ? Status.FAILED : Status.DONE;
     }
 
@@ -134,7 +135,12 @@ final class Preflight {
         try {
             print("ok", subject, check.run());
             return true;
-        } catch (ClickHouseException | RefusedException | TableException | UnknownTableException | IllegalArgumentException | IOException e) {
+        } catch (ClickHouseException
+                | RefusedException
+                | TableException
+                | UnknownTableException
+                | IllegalArgumentException
+                | IOException e) {
             print("FAILED", subject, requireNonNullElse(e.getMessage(), e.toString()));
             failed = true;
             return false;

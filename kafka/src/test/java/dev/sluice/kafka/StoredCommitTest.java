@@ -2,7 +2,6 @@ package dev.sluice.kafka;
 
 import dev.sluice.client.ClickHouse;
 import dev.sluice.embedded.Engine;
-import org.junit.jupiter.api.io.TempDir;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -11,6 +10,7 @@ import java.util.Map;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Offset commits as an earlier version left them in a broker, one a line: partition, offset and metadata. They announce one

@@ -1,13 +1,10 @@
 package dev.sluice.pipeline;
 
-import dev.sluice.client.ClickHouse;
-import dev.sluice.embedded.Engine;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.client.ClickHouse;
 import dev.sluice.client.sql.TableName;
+import dev.sluice.embedded.Engine;
 import dev.sluice.pipeline.source.Checkpoint;
 import dev.sluice.pipeline.state.FileLoad;
 import dev.sluice.pipeline.state.LocalQueue;
@@ -22,6 +19,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.yaml.snakeyaml.Yaml;
 
 class ConfigTest {
     private static final String SMALLEST = "pipelines: {p: {table: t}}\n";
@@ -161,6 +162,22 @@ class ConfigTest {
         assertThat(read(SMALLEST + "clickhouse: clickhouse://me:${file:" + secret + "}@host")
                         .url())
                 .isEqualTo("clickhouse://me:a$1${b}@host");
+    }
+
+    @Test
+    void readsThoseInTheKubernetesManifest() throws IOException {
+        Files.writeString(dir.resolve("clickhouse-url"), "clickhouse://ch\n");
+        Files.writeString(dir.resolve("token"), "secret\n");
+        String manifest =
+                Files.readString(Path.of("../deploy/kubernetes.yaml")).replace("/run/secrets/sluice", dir.toString());
+        Map<String, Map<String, String>> configMap = new Yaml().load(manifest.split("\n---\n", 2)[0]);
+
+        assertThat(read(configMap.get("data").get("kafka.yaml")).needsQueue()).isFalse();
+        assertThat(read(configMap.get("data").get("http.yaml"))
+                        .gateway()
+                        .options()
+                        .token())
+                .isEqualTo("secret");
     }
 
     @Test
