@@ -8,8 +8,12 @@ import dev.sluice.embedded.FaultProxy;
 import dev.sluice.pipeline.Activity.Cause;
 import dev.sluice.pipeline.Activity.Finished;
 import dev.sluice.pipeline.Activity.Outcome;
+import dev.sluice.pipeline.source.Checkpoint;
+import dev.sluice.pipeline.source.ReassignedException;
 import dev.sluice.pipeline.source.Source;
+import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ActivityTest extends OnServer {
@@ -88,6 +92,42 @@ class ActivityTest extends OnServer {
             proxy.injectAfter("`t` (", FaultProxy.Fault.CUT, FaultProxy.Direction.TO_SERVER, 0);
 
             assertOutcome(run(through, ListSource.of(rows(10, 3))), Outcome.RETRIED);
+        }
+    }
+
+    @Test
+    void aPauseEndsWhenItsPartitionsGoToAnotherWorker() throws Exception {
+        createSafe(PARTITIONED);
+        Pipeline pipeline = pipeline().build();
+        pipeline.run(new HookedSource(new ListSource()) {
+            private boolean taken;
+
+            @Override
+            public List<Checkpoint> checkpoints() throws IOException {
+                if (taken) return List.of();
+                if (pipeline.activity().pausedSince() == null) throw new IOException("down");
+                taken = true;
+                throw new ReassignedException("taken");
+            }
+        });
+
+        assertThat(pipeline.activity().pausedSince()).isNull();
+        assertThat(pipeline.summary().pausedBecause()).isNull();
+    }
+
+    @Test
+    void isBusyWhileAnInsertHangs() throws Exception {
+        createSafe(PARTITIONED);
+        try (var proxy = FaultProxy.to(engine.port());
+                ClickHouse through = ClickHouse.connect(database.url(proxy))) {
+            proxy.injectAfter("`t` (", FaultProxy.Fault.STALL, FaultProxy.Direction.TO_CLIENT, 0);
+            Pipeline pipeline = pipeline(through).build();
+            var done = start(pipeline, ListSource.of(rows(10, 3)));
+            await(proxy::fired);
+
+            assertThat(pipeline.activity().busySince()).isNotNull();
+            proxy.resume();
+            assertThat(done.get().rows()).isEqualTo(10);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.sluice.tables;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.client.sql.TableName;
+import dev.sluice.tables.doctor.Parts;
 import dev.sluice.tables.export.Destination;
 import dev.sluice.tables.export.Export;
 import dev.sluice.tables.tiers.Tiers;
@@ -26,6 +27,8 @@ class DistributedJobsTest {
             db.execute("CREATE TABLE t AS local ENGINE = Distributed(two, default, local, cityHash64(id))");
             db.execute(
                     "INSERT INTO t (id, v) SELECT number, 1 FROM numbers(100) SETTINGS distributed_foreground_insert = 1");
+            assertThat(Parts.nearestToLimit(Changes.on(db), new Catalog().describe(db, name)))
+                    .contains(new Parts("default.local on shard 1", 1, 3000));
             String born = "SELECT sum(born) FROM t FINAL WHERE id >= 10";
             long before = db.query(born).one(Long.class);
 

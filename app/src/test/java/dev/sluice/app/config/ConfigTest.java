@@ -98,7 +98,8 @@ class ConfigTest {
     @Test
     void opensTheAdminPortOnlyIfAskedTo() throws IOException {
         assertThat(read(SMALLEST).admin()).isNull();
-        assertThat(read("admin:\n" + SMALLEST).admin()).isEqualTo(new InetSocketAddress("127.0.0.1", 8125));
+        assertThat(read("admin:\n" + SMALLEST).admin())
+                .isEqualTo(new InetSocketAddress(InetAddress.getLoopbackAddress(), 8125));
         assertThat(read("admin: { listen: ':9' }\n" + SMALLEST).admin()).isEqualTo(new InetSocketAddress(9));
     }
 

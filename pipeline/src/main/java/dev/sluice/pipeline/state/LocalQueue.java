@@ -101,7 +101,7 @@ public final class LocalQueue implements AutoCloseable {
                 .collect(Collectors.toMap(Range::partition, range -> range.to() - range.from()));
     }
 
-    /** @param refusal why a request of ordinary size would be refused now, or null */
+    /** How full it is. The {@code refusal} is why a request of ordinary size would be refused now, or null. */
     public record Usage(long bytes, long limit, @Nullable String refusal) {}
 
     public Usage usage() throws IOException {
