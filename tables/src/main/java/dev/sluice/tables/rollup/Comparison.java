@@ -14,14 +14,6 @@ final class Comparison {
     /** How often a batch that was reported as unverified is taken to have reached the rollup, at most. */
     private static final int MAX_FEEDS = 4;
 
-    private static final String SQL = """
-            SELECT sum(_source) AS source, sum(_counted) AS counted, countIf(_wrong) AS wrong,
-                countIf(_counted > _source + %d * _suspects) AS surplus
-            FROM (
-                SELECT sumIf(_rows, _side = 1) AS _source, sumIf(_rows, _side = -1) AS _counted, sum(_suspect_rows) AS _suspects,
-                    _source != _counted OR min(_exact) != max(_exact)%s AS _wrong
-                FROM (%s UNION ALL %s) GROUP BY %s)""";
-
     private record Totals(long source, long counted, long wrong, long surplus) {}
 
     private final StoredRollup stored;
@@ -42,7 +34,13 @@ final class Comparison {
         for (int i = 0; i < measures.size(); i++) {
             if (!slack(i).isEmpty()) beyondSlack.append(" OR abs(sum(_side * _near%d)) > sum(_slack%1$d)".formatted(i));
         }
-        String sql = SQL.formatted(MAX_FEEDS, beyondSlack, source(partition), states(partition), aggregation.keys());
+        String sql = """
+                SELECT sum(_source) AS source, sum(_counted) AS counted, countIf(_wrong) AS wrong,
+                    countIf(_counted > _source + %d * _suspects) AS surplus
+                FROM (
+                    SELECT sumIf(_rows, _side = 1) AS _source, sumIf(_rows, _side = -1) AS _counted, sum(_suspect_rows) AS _suspects,
+                        _source != _counted OR min(_exact) != max(_exact)%s AS _wrong
+                    FROM (%s UNION ALL %s) GROUP BY %s)""".formatted(MAX_FEEDS, beyondSlack, source(partition), states(partition), aggregation.keys());
         var query = stored.read(sql).setting("empty_result_for_aggregation_by_empty_set", 0);
         if (!suspects.isEmpty()) query.param("suspects", suspects);
         Totals totals = query.one(Totals.class);

@@ -25,22 +25,6 @@ record Site(ClickHouse db, Changes changes, Catalog catalog) {
             SELECT database, name, engine, engine_full, comment, toString(uuid) AS uuid FROM system.tables
             WHERE database = {database:String} AND name = {table:String}""";
 
-    // A mutated part has a data version of its own. A partition's value may come in quotes.
-    private static final String PARTS = """
-            SELECT partition_id AS id, trim(BOTH '\\'' FROM any(partition)) AS value,
-                min(min_block_number) AS first_block, max(max_block_number) AS last_block,
-                toInt64(maxIf(data_version, data_version != min_block_number)) AS mutation,
-                toInt64(groupBitXor(cityHash64(name))) AS names, toInt64(max(modification_time)) AS modified
-            FROM %s WHERE database = {database:String} AND table = {table:String} AND active AND rows > 0
-                AND NOT startsWith(partition_id, 'patch-')
-            GROUP BY id ORDER BY id""";
-
-    // Nothing says which tables an insert reaches. It is passed over only if it cannot be meant for this one.
-    private static final String INSERTS = """
-            SELECT query_id FROM %s
-            WHERE query_kind IN ('Insert', 'AsyncInsertFlush') AND NOT startsWith(query_id, {lock:String})
-                AND ({all:Bool} OR position(query, {table:String}) > 0 OR match(query, '[{\\\\\\\\]'))""";
-
     private static final String IS_FED_BY_OTHERS = """
             SELECT count() > 0 FROM system.tables
             WHERE (engine IN ('Distributed', 'Buffer', 'Alias') AND position(engine_full, {table:String}) > 0)
@@ -80,19 +64,27 @@ record Site(ClickHouse db, Changes changes, Catalog catalog) {
 
     /** The partitions that have rows. On a cluster the numbers are the extremes over its shards. */
     List<Extent> extents(TableName table) {
-        return about(PARTS.formatted(rowsOf(new TableName("system", "parts"))), table)
+        // A mutated part has a data version of its own. A partition's value may come in quotes.
+        return about("""
+                SELECT partition_id AS id, trim(BOTH '\\'' FROM any(partition)) AS value,
+                    min(min_block_number) AS first_block, max(max_block_number) AS last_block,
+                    toInt64(maxIf(data_version, data_version != min_block_number)) AS mutation,
+                    toInt64(groupBitXor(cityHash64(name))) AS names, toInt64(max(modification_time)) AS modified
+                FROM %s WHERE database = {database:String} AND table = {table:String} AND active AND rows > 0
+                    AND NOT startsWith(partition_id, 'patch-')
+                GROUP BY id ORDER BY id""".formatted(rowsOf(new TableName("system", "parts"))), table)
                 .list(Extent.class);
     }
 
     /** Differs once a part has been added to the partition, on any shard. */
     List<Long> lastBlocks(TableName table, String partition, String column) {
-        String sql = "SELECT max(max_block_number) AS block FROM %s WHERE database = {database:String}"
-                + " AND table = {table:String} AND active AND trim(BOTH '\\'' FROM %s) = {partition:String} %s";
         return about(
-                        sql.formatted(
-                                rowsOf(new TableName("system", "parts")),
-                                column,
-                                changes.cluster().isPresent() ? "GROUP BY _shard_num ORDER BY _shard_num" : ""),
+                        ("SELECT max(max_block_number) AS block FROM %s WHERE database = {database:String}"
+                                        + " AND table = {table:String} AND active AND trim(BOTH '\\'' FROM %s) = {partition:String} %s")
+                                .formatted(
+                                        rowsOf(new TableName("system", "parts")),
+                                        column,
+                                        changes.cluster().isPresent() ? "GROUP BY _shard_num ORDER BY _shard_num" : ""),
                         table)
                 .param("partition", partition)
                 .list(Long.class);
@@ -109,7 +101,11 @@ record Site(ClickHouse db, Changes changes, Catalog catalog) {
         String processes = changes.cluster()
                 .map(cluster -> "clusterAllReplicas(" + Sql.string(cluster.name()) + ", system.processes)")
                 .orElse("system.processes");
-        Query running = read(INSERTS.formatted(processes))
+        // Nothing says which tables an insert reaches. It is passed over only if it cannot be meant for this one.
+        Query running = read("""
+                SELECT query_id FROM %s
+                WHERE query_kind IN ('Insert', 'AsyncInsertFlush') AND NOT startsWith(query_id, {lock:String})
+                    AND ({all:Bool} OR position(query, {table:String}) > 0 OR match(query, '[{\\\\\\\\]'))""".formatted(processes))
                 .param("lock", Upkeep.LOCK_PREFIX)
                 .param("all", all)
                 .param("table", table.table());

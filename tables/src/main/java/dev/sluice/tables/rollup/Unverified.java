@@ -16,10 +16,6 @@ record Unverified(StoredRollup stored, TableName table, List<Report> reports) {
     /** How far a pipeline's clock, which its batches are numbered by, may be ahead of the server's. */
     private static final int CLOCK_ERROR_SECONDS = 600;
 
-    private static final String REPORTS = """
-            SELECT marker, toUnixTimestamp64Milli(at) AS millis, least(toInt64(bitShiftRight(batch, 31)), toInt64(toDateTime(at))) AS began
-            FROM %s WHERE view = {view:String} ORDER BY at""";
-
     /** A batch is reported anew after each try that fails. */
     record Report(long marker, long millis, long began) {}
 
@@ -27,7 +23,9 @@ record Unverified(StoredRollup stored, TableName table, List<Report> reports) {
         Site site = stored.site();
         TableName table = site.qualified(new TableName("", "sluice_unverified_views"));
         if (site.find(table).isEmpty()) return new Unverified(stored, table, List.of());
-        List<Report> reports = site.read(REPORTS.formatted(table.sql()))
+        List<Report> reports = site.read("""
+                SELECT marker, toUnixTimestamp64Milli(at) AS millis, least(toInt64(bitShiftRight(batch, 31)), toInt64(toDateTime(at))) AS began
+                FROM %s WHERE view = {view:String} ORDER BY at""".formatted(table.sql()))
                 .param("view", stored.declaration().feed().toString())
                 .list(Report.class);
         return new Unverified(stored, table, reports);
@@ -47,8 +45,8 @@ record Unverified(StoredRollup stored, TableName table, List<Report> reports) {
             if (extent.modified() >= since) partitions.add(extent.value());
         }
         if (source.hasMarker()) {
-            String sql = "SELECT DISTINCT _partition_id FROM %s WHERE %s IN {markers:Array(UInt64)}";
-            partitions.addAll(stored.read(sql.formatted(stored.site().rowsOf(source.name()), Marker.COLUMN))
+            partitions.addAll(stored.read("SELECT DISTINCT _partition_id FROM %s WHERE %s IN {markers:Array(UInt64)}"
+                            .formatted(stored.site().rowsOf(source.name()), Marker.COLUMN))
                     .param("markers", markers(source))
                     .list(String.class));
         } else {

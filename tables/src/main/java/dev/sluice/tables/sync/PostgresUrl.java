@@ -1,8 +1,7 @@
 package dev.sluice.tables.sync;
 
-import static java.util.Objects.requireNonNull;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.net.URLDecoder;
 import java.util.regex.Matcher;

@@ -93,10 +93,10 @@ final class RollupRows {
     /** The span of the parts after the covered blocks, for each partition that has any. */
     Map<String, Span> spans(Map<String, Long> covered) {
         if (time == null) return Map.of();
-        String sql =
-                "SELECT _partition_id AS _id, toInt64(min(%s)) AS _low, toInt64(max(%1$s)) AS _high FROM %s WHERE %s GROUP BY _id";
         return rollup
-                .read(sql.formatted(Sql.identifier(time.name()), rollup.states(), beyond(covered)))
+                .read(
+                        "SELECT _partition_id AS _id, toInt64(min(%s)) AS _low, toInt64(max(%1$s)) AS _high FROM %s WHERE %s GROUP BY _id"
+                                .formatted(Sql.identifier(time.name()), rollup.states(), beyond(covered)))
                 .list(PartitionSpan.class)
                 .stream()
                 .collect(toMap(PartitionSpan::id, found -> new Span(found.low, found.high)));
