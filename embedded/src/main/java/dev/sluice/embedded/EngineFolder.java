@@ -42,6 +42,11 @@ record EngineFolder(Path root) {
         return control().resolve("ports");
     }
 
+    /** The console makes this file its owner's alone, so it must not be one that others need, such as the null device. */
+    Path history() {
+        return control().resolve("history");
+    }
+
     Path serverConfig() {
         return control().resolve("config.xml");
     }

@@ -87,7 +87,7 @@ final class EngineMain {
                 "--log-level=error",
                 "--interactive",
                 "--disable_suggestion",
-                "--history_file=/dev/null",
+                "--history_file=" + folder.history(),
                 "--query=" + listen);
     }
 

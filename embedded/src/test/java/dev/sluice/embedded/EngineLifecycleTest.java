@@ -26,6 +26,15 @@ class EngineLifecycleTest {
     Path dir;
 
     @Test
+    void theConsoleKeepsItsHistoryInTheFolderAndLeavesTheNullDeviceAlone() throws IOException {
+        Path device = Path.of("/dev/null");
+        var before = Files.getPosixFilePermissions(device);
+        Engine.start(dir).close();
+        assertThat(new EngineFolder(dir).history()).isRegularFile();
+        assertThat(Files.getPosixFilePermissions(device)).isEqualTo(before);
+    }
+
+    @Test
     void tablesPasswordAndQueryLogSurviveAKillAndAStop() {
         String password;
         String uuids;
