@@ -20,6 +20,14 @@
       <artifactId>vertx-core</artifactId>
       <version>5.2.3</version>
     </dependency>
+    <!-- Of the version that Vert.x uses. Elsewhere than on Linux x64, Vert.x takes the JDK's sockets. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-epoll</artifactId>
+      <version>4.2.20.Final</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
     <!-- For LZ4 frames whose blocks are linked, as Python writes them. lz4-java cannot read those. -->
     <dependency>
       <groupId>org.apache.commons</groupId>

@@ -19,6 +19,7 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 final class Forwarder {
     private static final int MAX_CONNECTIONS = 256;
     private static final int MAX_WAITING = 1024;
+    /** It also ends an answer that its client does not read. */
+    private static final Duration SILENCE_LIMIT = Duration.ofHours(1);
+
     private static final int CONNECT_MILLIS = 5000;
     /** Below the shortest time for which any release of ClickHouse keeps a connection. */
     private static final int KEEP_ALIVE_SECONDS = 2;
@@ -53,6 +57,7 @@ final class Forwarder {
         client = vertx.createHttpClient(
                 new HttpClientOptions()
                         .setConnectTimeout(CONNECT_MILLIS)
+                        .setIdleTimeout((int) SILENCE_LIMIT.toSeconds())
                         .setKeepAliveTimeout(KEEP_ALIVE_SECONDS)
                         .setMaxHeaderSize(MAX_HEADER_BYTES)
                         .setTrustAll(!options.verifiesTls())

@@ -29,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The HTTP server behind {@code POST /pipelines/NAME} and ClickHouse's own dialect. */
 public final class Gateway implements AutoCloseable {
-    /** A forwarded query may be silent for long. {@link Callers} has the limits on senders. */
-    private static final Duration SILENCE_LIMIT = Duration.ofHours(1);
-
     private static final Duration CLOSING_LIMIT = Duration.ofSeconds(5);
     private static final int MAX_LINE_BYTES = 64 << 10;
     private static final int MAX_HEADER_BYTES = 16 << 10;
@@ -49,7 +46,11 @@ public final class Gateway implements AutoCloseable {
         HttpServerOptions http = httpOptions(options);
         var noFiles =
                 new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false);
-        vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setFileSystemOptions(noFiles));
+        vertx = Vertx.vertx(new VertxOptions()
+                .setEventLoopPoolSize(1)
+                .setPreferNativeTransport(true)
+                .setDisableTCCL(true)
+                .setFileSystemOptions(noFiles));
         var callers = new Callers(options.patience());
         vertx.setPeriodic(Math.max(1, options.patience().toMillis() / 20), unused -> callers.closeLate());
         server = vertx.createHttpServer(http)
@@ -102,7 +103,10 @@ public final class Gateway implements AutoCloseable {
                 .setMaxInitialLineLength(MAX_LINE_BYTES)
                 .setMaxHeaderSize(MAX_HEADER_BYTES)
                 .setMaxChunkSize(64 << 10)
-                .setIdleTimeout((int) SILENCE_LIMIT.toSeconds());
+                // Each of these would put a handler in the way of every request.
+                .setPerFrameWebSocketCompressionSupported(false)
+                .setPerMessageWebSocketCompressionSupported(false)
+                .setTcpKeepAlive(true);
         GatewayOptions.Tls tls = options.tls();
         if (tls == null) return http;
         return http.setSsl(true)

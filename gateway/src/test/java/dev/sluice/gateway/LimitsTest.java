@@ -12,6 +12,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class LimitsTest extends BeforeServer {
     @Test
     void refusesLargeBodiesAndHeads() throws IOException {
@@ -74,7 +75,6 @@ class LimitsTest extends BeforeServer {
         return sent;
     }
 
-    @Tag("slow")
     @Test
     void aNewGroupWaitsWhileTooManyHaveABacklog() throws IOException {
         rig.batchWait = Duration.ofHours(1);

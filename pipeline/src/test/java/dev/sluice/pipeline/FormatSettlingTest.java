@@ -104,6 +104,7 @@ class FormatSettlingTest extends InFormat {
         assertThat(ids()).hasSize(stored).doesNotHaveDuplicates();
     }
 
+    @Tag("slow")
     @Test
     void textThatStallsOnItsWayIsFencedOut() throws Exception {
         createSafe(PARTITIONED);

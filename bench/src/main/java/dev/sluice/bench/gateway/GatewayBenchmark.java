@@ -63,7 +63,7 @@ public final class GatewayBenchmark {
     }
 
     /** Lines of JSON that take at least so many bytes. */
-    public static String bets(int bytes) {
+    private static String bets(int bytes) {
         var bets = new Bets(Duration.ofMillis(1));
         var lines = new StringBuilder();
         while (lines.length() < bytes) bets.appendTo(lines);
@@ -71,16 +71,17 @@ public final class GatewayBenchmark {
     }
 
     private boolean compare(Wrk oneRow, Wrk large, long rowsInLarge) throws IOException, InterruptedException {
-        deliver(oneRow, 1, 256, 15);
+        // The compiler shares the cores, and takes this long to finish.
+        deliver(oneRow, 1, 256, 40);
         System.out.println(
                 "| Body | Connections | nginx, requests/s | Sluice, requests/s | Ratio | p99, nginx | p99, Sluice | Last row after | CPU, Sluice | CPU, server |");
         List<Round> rounds = new ArrayList<>();
-        for (int i = 0; i < 3; i++) rounds.add(round(oneRow, 1, 256, 5));
+        for (int i = 0; i < 5; i++) rounds.add(round(oneRow, 1, 256, 4));
         rounds.sort(Comparator.comparingDouble(Round::ratio));
-        Round median = rounds.get(1);
+        Round median = rounds.get(2);
         print("1 row", 256, median);
-        for (int connections : List.of(1, 64, 512)) print("1 row", connections, round(oneRow, 1, connections, 4));
-        print("1 MB", 8, round(large, rowsInLarge, 8, 4));
+        for (int connections : List.of(1, 64, 512)) print("1 row", connections, round(oneRow, 1, connections, 3));
+        print("1 MB", 8, round(large, rowsInLarge, 8, 3));
         boolean met = median.ratio() >= TARGET && median.lagSeconds <= MAX_LAG_SECONDS;
         System.out.printf(
                 Locale.ROOT,

@@ -17,6 +17,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,6 +31,12 @@ public final class LocalQueue implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LocalQueue.class);
     private static final Duration WARNING_INTERVAL = Duration.ofMinutes(1);
     private static final int MAX_GROUP_BYTES = 8 << 20;
+
+    /** With this many small parcels in a group, syncs are spaced out, since they take processor time from the senders. */
+    private static final int BUSY_GROUP = 64;
+
+    private static final int SMALL_GROUP_BYTES = 1 << 20;
+    private static final long BUSY_INTERVAL_NANOS = 2_000_000;
 
     private record Offer(
             String queue, Parcel parcel, @Nullable RequestKey key, CompletableFuture<Receipt> answer) {}
@@ -121,7 +128,10 @@ public final class LocalQueue implements AutoCloseable {
                     else group.add(offer);
                     bytes += offer.parcel.size();
                 }
+                long began = System.nanoTime();
                 if (!group.isEmpty()) write(group);
+                if (group.size() >= BUSY_GROUP && bytes < SMALL_GROUP_BYTES)
+                    LockSupport.parkNanos(began + BUSY_INTERVAL_NANOS - System.nanoTime());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
