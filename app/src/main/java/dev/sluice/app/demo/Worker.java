@@ -117,9 +117,13 @@ public final class Worker implements AutoCloseable {
     }
 
     private IOException failure(String what) throws IOException {
+        return new IOException("the worker " + what + ": " + String.join(" | ", lastLines(3)));
+    }
+
+    /** The end of its log. */
+    public List<String> lastLines(int count) throws IOException {
         List<String> lines = Files.readAllLines(log);
-        return new IOException("the worker " + what + ": "
-                + String.join(" | ", lines.subList(Math.max(0, lines.size() - 3), lines.size())));
+        return lines.subList(Math.max(0, lines.size() - count), lines.size());
     }
 
     @Override

@@ -60,6 +60,9 @@ public final class KafkaChaos {
                 arena.awaitAll(accepted);
                 Patience.await("the last acknowledgement", () -> isSettled(admin));
                 return arena.audit(accepted);
+            } catch (IllegalStateException stuck) {
+                for (Member member : members) System.out.println(String.join("\n", member.worker.lastLines(20)) + "\n");
+                throw stuck;
             } finally {
                 members.forEach(member -> member.worker.close());
                 members.forEach(member -> member.proxy.close());
