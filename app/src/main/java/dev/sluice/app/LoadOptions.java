@@ -1,5 +1,6 @@
 package dev.sluice.app;
 
+import dev.sluice.pipeline.source.RefusedException;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -90,6 +91,8 @@ final class LoadOptions {
     /** The pipeline of the load that left these letters, with the options given here in place of its own. */
     PipelineConfig overThoseOf(Origin load) {
         TableName table = TableName.parse(load.table());
+        if (!load.pipeline().equals(table.table()) && !load.pipeline().startsWith(table.table() + " --"))
+            throw new RefusedException("these letters are from a program's own pipeline, whose decoding is unknown");
         String[] earlier = Stream.of(
                         load.pipeline().substring(table.table().length()).split(" ", -1))
                 .skip(1)

@@ -75,7 +75,7 @@ class DeadLettersCommandTest extends CommandFixture {
     @Test
     void aSendersInsertsAreReplayedWithItsOwnRights() throws Exception {
         try (Engine own = Engine.builder(dir.resolve("engine"))
-                        .user("ann", "pw", "GRANT INSERT(id, who) ON default.t")
+                        .user("ann", "pw", "GRANT INSERT ON default.t")
                         .start();
                 ClickHouse admin = ClickHouse.connect(own.url());
                 HttpClient http = HttpClient.newBuilder()
@@ -101,14 +101,15 @@ class DeadLettersCommandTest extends CommandFixture {
 
             sluice("dead-letters", "replay").failsWith(1, "--sender ann");
             replayAsAnn("wrong").endsWith(1);
-            // A copy of the letter that names a column which only Sluice's own account may write.
+            // A copy of the letter, for a table that only Sluice's own account may write to.
+            admin.execute("CREATE TABLE closed AS t");
             admin.execute("""
-                    INSERT INTO sluice_dead_letters SELECT * REPLACE ('denied' AS reason, replaceOne(source, '"who"', '"writer"') AS source)
-                    FROM sluice_dead_letters""");
+                    INSERT INTO sluice_dead_letters
+                    SELECT * REPLACE ('denied' AS reason, replaceOne(source, '"t"', '"closed"') AS source) FROM sluice_dead_letters""");
             assertThat(replayAsAnn("pw", "--reason", "denied").endsWith(1).err())
                     .contains("Not enough privileges");
             sluice("dead-letters", "drop", "--reason", "denied").endsWith(0);
-            assertThat(admin.query("SELECT count() FROM t").one(Long.class)).isZero();
+            assertThat(admin.query("SELECT count() FROM merge('^(t|closed)$')").one(Long.class)).isZero();
             replayAsAnn("pw").endsWith(0);
 
             assertThat(admin.query("SELECT concat(id, who, ' ', writer) FROM t ORDER BY id")

@@ -42,7 +42,7 @@ class ReplayTest extends OnServer {
 
     private void loadAndMend(int good) throws InterruptedException {
         List<String> messages = new ArrayList<>(rows(good, 3));
-        messages.add(2, "broken");
+        messages.add(good / 2, "broken");
         load(ListSource.of(messages));
         mend();
     }
@@ -91,6 +91,21 @@ class ReplayTest extends OnServer {
 
         assertThat(ids()).containsExactly(1, 3);
         assertThat(deadLetters()).isEmpty();
+    }
+
+    @Tag("slow")
+    @Test
+    void readsManyLettersAndLargeOnesPageByPage() throws InterruptedException {
+        loadAndMend(0);
+        db.execute("""
+                INSERT INTO sluice_dead_letters (pipeline, `table`, message, batch, source, source_offset)
+                SELECT 't', 't', concat('{"id":', toString(number), repeat(' ', if(number < 30, 900000, 0)), '}'), number % 7,
+                    if(number < 110000, 'a', 'b'), number * 3
+                FROM numbers(120000)""");
+
+        replay();
+
+        assertReplayed(120_000);
     }
 
     @ParameterizedTest
