@@ -255,7 +255,7 @@ class ReplayTest extends OnServer {
                     }
                     return null;
                 }));
-                Thread.sleep(i % 2 * 500);
+                Thread.sleep(i % 2 * 500L);
             }
             for (Future<?> run : runs) run.get();
         }

@@ -17,6 +17,8 @@ public final class SenderLetters {
     }
 
     /**
+     * The pipeline for these letters.
+     *
      * @param own Sluice's account
      * @param sender a client that logs in as {@link #user}
      */
