@@ -1,6 +1,5 @@
 package dev.sluice.app;
 
-import dev.sluice.pipeline.source.RefusedException;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -12,6 +11,7 @@ import dev.sluice.pipeline.Guarantee;
 import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.decode.ColumnRule;
 import dev.sluice.pipeline.letters.Origin;
+import dev.sluice.pipeline.source.RefusedException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -109,7 +109,8 @@ class DeadLettersCommandTest extends CommandFixture {
             assertThat(replayAsAnn("pw", "--reason", "denied").endsWith(1).err())
                     .contains("Not enough privileges");
             sluice("dead-letters", "drop", "--reason", "denied").endsWith(0);
-            assertThat(admin.query("SELECT count() FROM merge('^(t|closed)$')").one(Long.class)).isZero();
+            assertThat(admin.query("SELECT count() FROM merge('^(t|closed)$')").one(Long.class))
+                    .isZero();
             replayAsAnn("pw").endsWith(0);
 
             assertThat(admin.query("SELECT concat(id, who, ' ', writer) FROM t ORDER BY id")

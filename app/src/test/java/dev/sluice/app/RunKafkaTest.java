@@ -46,7 +46,8 @@ class RunKafkaTest extends CommandFixture {
                         columns: { note: { from: key } }
                       b: { table: t, kafka: { servers: "%1$s", pattern: "c.v" }, format: CSV }
                     """.formatted(broker.servers(), registry.url()));
-            assertThat(sluice("run", "--check").endsWith(0).out()).contains("Kafka has csv", "the schema registry answers");
+            assertThat(sluice("run", "--check").endsWith(0).out())
+                    .contains("Kafka has csv", "the schema registry answers");
             Child service = sluice("run");
             var admin = AdminClient.of(service);
             service.await(
