@@ -65,7 +65,7 @@ public final class Pipeline {
      * Describes the table, and checks that this pipeline can keep its guarantee there.
      *
      * @throws RefusedException if it cannot
-     * @throws UnknownTableException if there is no such table
+     * @throws dev.sluice.tables.UnknownTableException if there is no such table
      */
     public Table check() {
         tally.setBusy(true);

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * How one column is read from a message, where the defaults do not fit.
  *
  * @param path the field that holds it, with dots between levels
- * @param format a {@link DateTimeFormatter} pattern for its dates and times
+ * @param format a {@link java.time.format.DateTimeFormatter} pattern for its dates and times
  * @param unit what a bare number counts since 1970
  * @param part what fills it in place of a field
  */

@@ -39,7 +39,7 @@ public interface Decoding {
     /**
      * A decoder that appends to {@code rows}.
      *
-     * @throws RefusedException if this decoding does not fit their table
+     * @throws dev.sluice.pipeline.source.RefusedException if this decoding does not fit their table
      */
     Decoder into(Rows rows);
 
