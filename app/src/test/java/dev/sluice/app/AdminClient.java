@@ -12,11 +12,13 @@ import java.util.regex.Pattern;
 
 /** Asks a running service on the address that it has logged. */
 record AdminClient(URI base) {
+    /** Each four messages are a batch, however slow the machine. */
     static final String CONFIG = """
             admin: { listen: "127.0.0.1:0" }
             gateway: { listen: "127.0.0.1:0" }
-            pipelines: { events: { table: t, batch: { wait: 10ms } } }
+            pipelines: { events: { table: t, batch: { rows: 4, wait: 1h } } }
             """;
+
     static final ObjectMapper JSON = new ObjectMapper();
 
     private static final HttpClient HTTP =

@@ -26,9 +26,10 @@ class AdminTest extends CommandFixture {
         var admin = AdminClient.of(service);
         post(service, BodyPublishers.ofString(lines(1, 2) + "{\"id\":3,\"tip\":1}\n{\"id\":-4}"), "first");
         service.await(() -> deadLetters().size() == 1 && ids().size() == 3);
-        post(service, BodyPublishers.ofString(lines(4, 5)), "second");
+        post(service, BodyPublishers.ofString(lines(4, 7)), "second");
         service.await(() -> admin.pipeline("/flow/condition/reason").asText().contains("Too many parts")
-                && admin.pipeline("/inspection/deadLetters").asInt() == 1);
+                && admin.pipeline("/inspection/deadLetters").asInt() == 1
+                && admin.pipeline("/inspection/parts/most").asInt() == 1);
 
         String metrics = admin.metrics();
         assertThat(metrics.lines())
@@ -36,7 +37,7 @@ class AdminTest extends CommandFixture {
                         "sluice_rows_total{pipeline=\"events\"} 3.0",
                         "sluice_dead_letters_total{pipeline=\"events\"} 1.0",
                         "sluice_unknown_fields_total{pipeline=\"events\"} 1.0",
-                        "sluice_lag_messages{pipeline=\"events\"} 2.0",
+                        "sluice_lag_messages{pipeline=\"events\"} 4.0",
                         "sluice_paused{pipeline=\"events\"} 1.0",
                         "sluice_table_parts{pipeline=\"events\"} 1.0",
                         "sluice_table_parts_limit{pipeline=\"events\"} 1.0",
@@ -63,9 +64,9 @@ class AdminTest extends CommandFixture {
                 .filteredOn(message -> message.contains(": batch "))
                 .singleElement()
                 .asString()
-                .startsWith("events: batch " + id + " (events 4..5) was ")
+                .startsWith("events: batch " + id + " (events 4..7) was ")
                 .contains("Too many parts");
-        assertStoredOnce(5);
+        assertStoredOnce(7);
     }
 
     @Test
@@ -76,7 +77,7 @@ class AdminTest extends CommandFixture {
         var admin = AdminClient.of(service);
         engine.kill();
         try {
-            post(service, BodyPublishers.ofString(lines(1, 3)), "small");
+            post(service, BodyPublishers.ofString(lines(1, 4)), "small");
             service.await(() -> admin.metrics().contains("sluice_paused{pipeline=\"events\"} 1.0"));
             assertThat(admin.get("ready").statusCode()).isEqualTo(200);
             assertThat(admin.get("status.json").body()).doesNotContain(engine.password());

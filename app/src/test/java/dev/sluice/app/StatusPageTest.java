@@ -20,17 +20,25 @@ class StatusPageTest extends CommandFixture {
         write("sluice.yaml", AdminClient.CONFIG);
         Child service = sluice("run");
         var admin = AdminClient.of(service);
+        post(service, BodyPublishers.ofString("{\"id\":-1}\n".repeat(4)), "bad");
+        service.await(() -> admin.pipeline("/flow/batches").asInt() == 1);
+
+        assertThat(render(chromium, admin))
+                .contains("<h1>1 of 1 pipeline rejects every message</h1>", "column id, value -1");
+
         String messages = """
                 {"id":1,"<img src=x onerror=alert(1)>":1}
+                {"id":2}
+                {"id":3}
                 {"id":"<script>alert(1)</script>"}""";
         post(service, BodyPublishers.ofString(messages), "first");
-        service.await(() -> admin.pipeline("/flow/rows").asInt() == 1
+        service.await(() -> admin.pipeline("/flow/rows").asInt() == 3
                 && admin.pipeline("/inspection").isObject());
 
         assertThat(render(chromium, admin))
                 .containsPattern("<h1>(Rows are flowing|Nothing is arriving)</h1>")
                 .contains(
-                        "1 row in 1 batch",
+                        "3 rows in 2 batches",
                         "&lt;script&gt;alert(1)",
                         "&lt;img src=x",
                         "inserts fail at 3,000",
@@ -38,13 +46,13 @@ class StatusPageTest extends CommandFixture {
                         "it has no deduplication window")
                 .doesNotContain("<script>", "<img", "NaN", "undefined");
 
-        post(service, BodyPublishers.ofString(lines(9, 9)), "second");
+        post(service, BodyPublishers.ofString(lines(6, 9)), "second");
         service.await(() -> admin.pipeline("/inspection/unverifiedViews").size() == 1);
         service.await(() -> admin.pipeline("/flow/lag").asInt() == 0);
         db.execute(
                 "CREATE MATERIALIZED VIEW thrower TO copy AS SELECT id FROM t WHERE NOT throwIf(id > 0, '<i>no</i>')");
         db.execute("ALTER TABLE copy MODIFY SETTING non_replicated_deduplication_window = 100");
-        post(service, BodyPublishers.ofString(lines(10, 12)), "third");
+        post(service, BodyPublishers.ofString(lines(10, 13)), "third");
         service.await(() -> admin.pipeline("/flow/condition/reason").asText().contains("<i>no</i>"));
 
         assertThat(render(chromium, admin))
@@ -52,7 +60,7 @@ class StatusPageTest extends CommandFixture {
                         "<h1>1 of 1 pipeline is not delivering</h1>",
                         "paused for",
                         "&lt;i&gt;no&lt;/i&gt;",
-                        "3 waiting",
+                        "4 waiting",
                         "copier may lack or repeat 1 batch")
                 .doesNotContain("<i>", "NaN", "undefined");
     }

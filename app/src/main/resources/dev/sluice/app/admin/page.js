@@ -52,9 +52,19 @@ function rates(p) {
 
 const isStuck = p => TONES[p.flow.condition.state] === 'bad';
 const rate = p => isStuck(p) && p.flow.consumers === 1 ? 0 : rates(p).at(-1)[1];
+const lastCause = p => p.flow.causes.reduce((a, b) => a.at > b.at ? a : b);
 const why = ({ state, since, reason }) => `${state.toLowerCase()} for ${span(report.now - since)}: ${reason}`;
 
-function concerns({ inspection }) {
+/** Its batches go through, but the last few have held dead letters and no row. */
+function rejectsAll(p) {
+  const last = p.flow.recent.slice(0, 3);
+  return last.length > 0 && last.every(batch => batch.rows === 0) && p.flow.causes.length > 0
+    && lastCause(p).at >= last[0].at - last[0].millis - 1;
+}
+
+const concerns = p => [...rejectsAll(p) ? ['every message is rejected'] : [], ...tableConcerns(p)];
+
+function tableConcerns({ inspection }) {
   if (!inspection) return [];
   const views = Object.keys(inspection.unverifiedViews).length;
   const unsafe = inspection.findings.filter(finding => finding.severity === 'UNSAFE').length;
@@ -71,6 +81,8 @@ function verdict(pipelines) {
   const stuck = pipelines.filter(isStuck);
   const lines = [...Map.groupBy(stuck, p => p.flow.condition.reason).values()].slice(0, 5).map(same =>
     h('p', h('b', same[0].name, same.length > 1 && ` and ${same.length - 1} more`), ' ', why(same[0].flow.condition)));
+  const rejecting = pipelines.filter(rejectsAll);
+  rejecting.slice(0, 5).forEach(p => lines.push(h('p', h('b', p.name), ` last rejected a message ${ago(lastCause(p).at)}: ${lastCause(p).reason}`)));
   if (report.notReadyBecause) lines.push(h('p', h('b', 'Not ready: '), report.notReadyBecause));
   if (report.clickHouseProblem && !stuck.length) lines.push(h('p', h('b', 'ClickHouse: '), report.clickHouseProblem));
   const has = state => pipelines.some(p => p.flow.condition.state === state);
@@ -78,6 +90,7 @@ function verdict(pipelines) {
   const [tone, title] =
     stuck.length ? ['bad', `${stuck.length} of ${count(pipelines.length, 'pipeline')} ${stuck.length === 1 ? 'is' : 'are'} not delivering`]
     : report.notReadyBecause ? ['bad', 'Not taking messages']
+    : rejecting.length ? ['bad', `${rejecting.length} of ${count(pipelines.length, 'pipeline')} ${rejecting.length === 1 ? 'rejects' : 'reject'} every message`]
     : has('FLOWING') ? [worried || lines.length ? 'warn' : 'good', 'Rows are flowing']
     : report.clickHouseProblem ? ['warn', 'ClickHouse cannot be asked']
     : has('FILLING') ? [worried ? 'warn' : 'good', 'A batch is filling']
