@@ -62,10 +62,8 @@ final class CsvSyntax extends Syntax {
 
     private int closingQuote(int from) {
         byte[] bytes = in.bytes;
-        for (int at = from + 1; at < in.end; at++) {
-            if (bytes[at] != '"') continue;
-            if (at + 1 == in.end || bytes[at + 1] != '"') return at;
-            at++;
+        for (int at = from + 1; at < in.end; at += bytes[at] == '"' ? 2 : 1) {
+            if (bytes[at] == '"' && (at + 1 == in.end || bytes[at + 1] != '"')) return at;
         }
         throw new BadMessageException("a quote is never closed: " + Excerpt.of(bytes, from, in.end));
     }
