@@ -1,5 +1,6 @@
 package dev.sluice.gateway;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.client.sql.Sql;
@@ -99,32 +100,33 @@ final class DialectEndpoint {
     }
 
     private void take(HttpServerRequest request, RequestHead head, Upload upload, byte[] body) {
-        Context loop = Vertx.currentContext();
+        Context loop = requireNonNull(Vertx.currentContext());
         boolean light = !head.isCompressed() && body.length <= MAX_INLINE_BYTES;
-        var unused = CompletableFuture.supplyAsync(() -> submit(head, upload, body), light ? INLINE : workers)
-                .thenCompose(answer -> answer)
+        var unused = CompletableFuture.completedFuture(body)
+                .thenComposeAsync(bytes -> submit(head, upload, bytes), light ? INLINE : workers)
                 .whenComplete((accepted, failure) -> loop.runOnContext(nothing -> {
                     RuntimeException problem = failure == null ? null : Inserts.failure(failure);
                     if (problem instanceof NotQueueableException reason) noteUnqueued(reason);
                     if (problem instanceof Refusal refusal && !(refusal.status() == 404 && head.hasSession())) {
                         upload.release();
                         answers.refuse(request, refusal);
-                    } else if (accepted == null) {
+                    } else if (problem != null || accepted.isEmpty()) {
                         forwarder.forward(request, body).onComplete(done -> upload.release());
                     } else {
                         upload.release();
-                        answers.accept(request, accepted, head.queryId());
+                        answers.accept(request, accepted.get(), head.queryId());
                     }
                 }));
     }
 
-    /** The answer is null for another statement than an insert. */
-    private CompletableFuture<Inserts.@Nullable Accepted> submit(RequestHead head, Upload upload, byte[] body) {
+    /** The answer is empty for another statement than an insert. */
+    private CompletableFuture<Optional<Inserts.Accepted>> submit(RequestHead head, Upload upload, byte[] body) {
         Optional<InsertRequest> insert = head.with(body);
-        if (insert.isEmpty()) return CompletableFuture.completedFuture(null);
+        if (insert.isEmpty()) return CompletableFuture.completedFuture(Optional.empty());
         int size = insert.get().body().length;
         if (head.isCompressed()) upload.hold(size);
-        return inserts.submit(insert.get(), size <= MAX_INLINE_BYTES ? INLINE : workers);
+        return inserts.submit(insert.get(), size <= MAX_INLINE_BYTES ? INLINE : workers)
+                .thenApply(Optional::of);
     }
 
     private void noteUnqueued(NotQueueableException reason) {
