@@ -8,21 +8,20 @@ import java.nio.file.Path;
 
 /** Posts one body again and again with wrk, from one thread. */
 record Wrk(Path script, String target) {
-    private static final String SCRIPT = """
-            wrk.method = "POST"
-            wrk.body = io.open([==[%s]==], "rb"):read("*a")
-            function done(run, latency)
-              local e = run.errors
-              print("result", run.requests, run.duration, latency:percentile(99), e.connect + e.read + e.write + e.status + e.timeout)
-            end
-            """;
-
     /** @param errors the requests that failed, or got a status of 400 or more */
     record Run(long requests, double perSecond, double p99Millis, long errors) {}
 
     static Wrk posting(String body, String target, Path dir) throws IOException {
         Path file = Files.writeString(Files.createTempFile(dir, "body", ""), body);
-        return new Wrk(Files.writeString(Files.createTempFile(dir, "post", ".lua"), SCRIPT.formatted(file)), target);
+        String text = """
+                wrk.method = "POST"
+                wrk.body = io.open([==[%s]==], "rb"):read("*a")
+                function done(run, latency)
+                  local e = run.errors
+                  print("result", run.requests, run.duration, latency:percentile(99), e.connect + e.read + e.write + e.status + e.timeout)
+                end
+                """.formatted(file);
+        return new Wrk(Files.writeString(Files.createTempFile(dir, "post", ".lua"), text), target);
     }
 
     Run run(int port, int connections, int seconds) throws IOException, InterruptedException {
