@@ -80,7 +80,11 @@ class RollupCommandTest extends CommandFixture {
                 assertThat(round).as("rounds, after:%n%s", service.err()).isLessThan(600);
                 if (proxy.fired()) {
                     cuts++;
-                    proxy.injectAfter("`t` (", Fault.CUT, Direction.values()[random.nextInt(2)], random.nextInt(1500));
+                    proxy.injectAfter(
+                            "`t` (",
+                            Fault.CUT,
+                            random.nextBoolean() ? Direction.TO_SERVER : Direction.TO_CLIENT,
+                            random.nextInt(1500));
                 }
                 post(service, BodyPublishers.ofString(lines(last + 1, last + 500)), "round-" + round);
                 last += 500;
