@@ -87,10 +87,18 @@ final class Arena implements AutoCloseable {
     /** Waits for an insert, and breaks it: somewhere in its rows, or in the reply that follows them. */
     void strike(FaultProxy proxy, FaultProxy.Fault fault) throws InterruptedException {
         // The statement takes about 1,100 bytes and its rows some thousands; the reply's header takes about 450.
-        if (random.nextBoolean())
-            proxy.injectAfter(INSERT, fault, FaultProxy.Direction.TO_SERVER, random.nextInt(5000));
-        else proxy.injectAfter(INSERT, fault, FaultProxy.Direction.TO_CLIENT, random.nextInt(300, 1500));
-        Patience.await("an insert", proxy::fired);
+        if (random.nextBoolean()) strike(proxy, INSERT, fault, FaultProxy.Direction.TO_SERVER, random.nextInt(5000));
+        else strike(proxy, INSERT, fault, FaultProxy.Direction.TO_CLIENT, random.nextInt(300, 1500));
+    }
+
+    /** It aims again now and then, since the connection that it chose may have closed before the chosen byte. */
+    static void strike(FaultProxy proxy, String text, FaultProxy.Fault fault, FaultProxy.Direction direction, int bytes)
+            throws InterruptedException {
+        Patience.await("a request with " + text, () -> {
+            proxy.injectAfter(text, fault, direction, bytes);
+            for (int millis = 0; millis < 3000 && !proxy.fired(); millis++) LockSupport.parkNanos(1_000_000);
+            return proxy.fired();
+        });
     }
 
     /** Sends SIGKILL while the server works on an insert, and starts it again. */

@@ -126,8 +126,7 @@ public final class KafkaChaos {
             case CUT_INSERT -> {}
             case CUT_COMMIT -> {
                 // The broker stores this commit, and its answer is lost.
-                toKafka.injectAfter("sluice-kafka1", FaultProxy.Fault.CUT, FaultProxy.Direction.TO_CLIENT, 0);
-                Patience.await("a commit", toKafka::fired);
+                Arena.strike(toKafka, "sluice-kafka1", FaultProxy.Fault.CUT, FaultProxy.Direction.TO_CLIENT, 0);
             }
             case SCALE -> scale(victim, arena, toKafka);
             case OVERFLOW_WINDOW -> {
