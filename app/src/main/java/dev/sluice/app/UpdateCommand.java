@@ -79,14 +79,15 @@ final class UpdateCommand implements Callable<Integer> {
     private void apply(Update update) {
         try {
             Update.Applied applied = update.apply();
-            System.out.println(
-                    applied.rows() == 0
-                            ? "No row matches."
-                            : "%s %s, as version %d."
-                                    .formatted(
-                                            delete ? "Deleted" : "Changed",
-                                            Terminal.count(applied.rows(), "row"),
-                                            applied.version()));
+            if (applied.rows() > 0)
+                System.out.printf(
+                        "%s %s, as version %d.%n",
+                        delete ? "Deleted" : "Changed", Terminal.count(applied.rows(), "row"), applied.version());
+            if (update.rowsAhead() > 0)
+                System.out.printf(
+                        "Left %s alone, already at version %d or later.%n",
+                        Terminal.count(update.rowsAhead(), "row"), applied.version());
+            else if (applied.rows() == 0) System.out.println("No row matches.");
         } catch (ClickHouseException e) {
             update.versionInDoubt()
                     .ifPresent(doubtful ->

@@ -64,6 +64,11 @@ public final class Dialect {
         return known;
     }
 
+    /** Whether an ALTER is known to choose each command's mutation by what its earlier commands have made of the table. */
+    public boolean chainsAlterCommands() {
+        return current;
+    }
+
     /** Whether any of these functions, named in lower case, can give another value for the same arguments. */
     boolean anyVaries(Queries db, Set<String> functions) {
         return !varying(db, functions).isEmpty();

@@ -3,6 +3,7 @@ package dev.sluice.tables.rollup;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.client.sql.Sql;
+import dev.sluice.tables.Brackets;
 import dev.sluice.tables.Table;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +42,7 @@ final class Aggregation {
     }
 
     private static List<String> parts(String key) {
-        List<String> items = Clauses.inBrackets(key.replaceFirst("^tuple(?=\\()", ""));
+        List<String> items = Brackets.items(key.replaceFirst("^tuple(?=\\()", ""));
         return (items.isEmpty() ? List.of(key) : items)
                 .stream().filter(item -> !item.isEmpty()).toList();
     }
@@ -109,6 +110,11 @@ final class Aggregation {
         return measure.call(combinator, measure.argument().isEmpty() ? "" : "_value" + index);
     }
 
+    /** For each measure. */
+    List<String> argumentTypes() {
+        return argumentTypes;
+    }
+
     boolean readsFloats(int index) {
         return argumentTypes.get(index).contains("Float");
     }
@@ -117,7 +123,7 @@ final class Aggregation {
     private String argument(int index) {
         Measure measure = rollup.measures().get(index);
         String argument = measure.argument();
-        if (!measure.function().matches("sum|avg")) return argument;
+        if (!measure.adds()) return argument;
         Matcher integer = WIDE_INTEGER.matcher(argumentTypes.get(index));
         if (integer.find())
             return "to%s%d(%s)".formatted(integer.group(1), 2 * Integer.parseInt(integer.group(2)), argument);

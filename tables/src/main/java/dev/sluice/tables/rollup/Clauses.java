@@ -2,7 +2,7 @@ package dev.sluice.tables.rollup;
 
 import dev.sluice.client.sql.Sql;
 import dev.sluice.client.sql.SqlToken;
-import java.util.ArrayList;
+import dev.sluice.tables.Brackets;
 import java.util.List;
 
 /** The pieces of SQL that a declaration is made of. */
@@ -24,45 +24,19 @@ final class Clauses {
     static String expression(String text) {
         if (text.length() > MAX_LENGTH)
             throw new IllegalArgumentException("an expression may have " + MAX_LENGTH + " characters");
-        // An unclosed quote would swallow this bracket.
-        List<SqlToken> tokens = SqlToken.scan(text + "\n)");
-        if (tokens.size() < 2 || !tokens.getLast().isSymbol(')')) throw notOne(text);
-        tokens = tokens.subList(0, tokens.size() - 1);
+        if (!Brackets.holdOneExpression(text)) throw notOne(text);
+        List<SqlToken> tokens = SqlToken.scan(text);
         var line = new StringBuilder();
         int depth = 0;
         int end = tokens.getFirst().start();
         for (SqlToken token : tokens) {
-            depth += nesting(token);
-            boolean leaves = depth == 0 && (token.isSymbol(',') || token.isKeyword("AS") || token.isKeyword("FROM"));
-            if (depth < 0 || leaves || token.isSymbol(';') || token.isKeyword("SELECT")) throw notOne(text);
+            depth += Brackets.nesting(token);
+            if (token.isKeyword("SELECT") || (depth == 0 && token.isKeyword("FROM"))) throw notOne(text);
             line.append(token.start() > end ? " " : "").append(text, token.start(), token.end());
             end = token.end();
         }
-        if (depth != 0 || hasControls(line.toString())) throw notOne(text);
+        if (hasControls(line.toString())) throw notOne(text);
         return line.toString();
-    }
-
-    /** What stands between the commas in {@code (a, b)}, or empty if the text is not one pair of brackets. */
-    static List<String> inBrackets(String text) {
-        List<SqlToken> tokens = SqlToken.scan(text);
-        if (tokens.isEmpty() || !tokens.getFirst().isSymbol('(')) return List.of();
-        List<String> items = new ArrayList<>();
-        int depth = 0;
-        int from = tokens.getFirst().end();
-        for (SqlToken token : tokens) {
-            depth += nesting(token);
-            if (depth == 0 && !token.equals(tokens.getLast())) return List.of();
-            if (depth == 0 || (depth == 1 && token.isSymbol(','))) {
-                items.add(text.substring(from, token.start()).strip());
-                from = token.end();
-            }
-        }
-        return items;
-    }
-
-    private static int nesting(SqlToken token) {
-        if (token.isSymbol('(') || token.isSymbol('[')) return 1;
-        return token.isSymbol(')') || token.isSymbol(']') ? -1 : 0;
     }
 
     private static boolean hasControls(String text) {

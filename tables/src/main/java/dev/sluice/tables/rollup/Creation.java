@@ -22,6 +22,9 @@ import java.util.regex.Pattern;
  * and the backfill those that have 0. Afterwards the column is dropped.
  */
 final class Creation {
+    /** Marks a rollup as incomplete whose source has no hidden column. */
+    static final String NO_FLAG = "_sluice_fed_none";
+
     /** With another window than its source's, the rollup would count an insert that the source drops, or the reverse. */
     private static final Pattern SHARED_SETTINGS =
             Pattern.compile("\\b(\\w*deduplication_window\\w*|fsync_after_insert|fsync_part_directory) = '?\\w+'?");
@@ -119,16 +122,35 @@ final class Creation {
         }
         site.awaitInserts(rollup.source());
         if (site.find(rollup.source()).isPresent())
-            stored.note().one(StoredRollup.BACKFILLING).ifPresent(flag -> dropFlag(site, rollup, flag));
+            stored.note()
+                    .one(StoredRollup.BACKFILLING)
+                    .filter(flag -> !flag.equals(NO_FLAG))
+                    .ifPresent(flag -> dropFlag(site, rollup, flag));
         upkeep.drop(rollup.states());
     }
 
-    /** The column is gone at once. Its files go in the background, so stopped merges do not keep this waiting. */
-    private static void dropFlag(Site site, Rollup rollup, String flag) {
-        site.changes()
-                .run(
-                        "ALTER TABLE %s DROP COLUMN IF EXISTS %s"
-                                .formatted(site.changes().target(rollup.source()), Sql.identifier(flag)),
-                        Map.of("alter_sync", 0, "mutations_sync", 0));
+    /**
+     * The column is gone at once. Its files go in the background, so stopped merges do not keep this waiting.
+     *
+     * <p>An insert that was open during a plain drop would write the column into a part that the drop does not cover, and
+     * a MergeTree's later mutations would fail on that part. So it first becomes an alias, which no insert writes.
+     */
+    static void dropFlag(Site site, Rollup rollup, String flag) {
+        String alter = "ALTER TABLE " + site.changes().target(rollup.source()) + " ";
+        String modify = "MODIFY COLUMN IF EXISTS " + Sql.identifier(flag) + " UInt8 ";
+        String drop = "DROP COLUMN IF EXISTS " + Sql.identifier(flag);
+        Map<String, Integer> background = Map.of("alter_sync", 0, "mutations_sync", 0);
+        if (site.find(rollup.source())
+                .filter(entry -> entry.engine().equals("MergeTree"))
+                .isEmpty()) {
+            site.changes().run(alter + drop, background);
+        } else if (site.dialect().chainsAlterCommands()) {
+            site.changes().run(alter + modify + "ALIAS 0");
+            site.awaitInserts(rollup.source());
+            // Dropping an alias would leave its files.
+            site.changes().run(alter + modify + "MATERIALIZED 0, " + drop, background);
+        } else {
+            site.changes().run(alter + modify + "MATERIALIZED 0");
+        }
     }
 }

@@ -5,12 +5,15 @@ import dev.sluice.tables.Replicas;
 import dev.sluice.tables.Table;
 import dev.sluice.tables.rollup.Aggregation.Typed;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Refuses a declaration whose rollup could not stay equal to its source. */
 final class Fitness {
     private static final String HAS_SEPARATE_COPIES =
             "SELECT countIf(replica_num > 1) > 0 FROM system.clusters WHERE cluster = {name:String}";
+
+    private static final Pattern WIDEST = Pattern.compile("\\b(U?Int256|Decimal\\((39|[4-7]\\d),)");
 
     private Fitness() {}
 
@@ -53,6 +56,17 @@ final class Fitness {
                     throw new IllegalArgumentException(expression
                             + " can give another value for the same row; keep the value in a column of the source");
                 });
+    }
+
+    static void checkSums(Rollup rollup, List<String> argumentTypes) {
+        for (int i = 0; i < argumentTypes.size(); i++) {
+            Measure measure = rollup.measures().get(i);
+            if (measure.adds() && WIDEST.matcher(argumentTypes.get(i)).find()) {
+                throw new IllegalArgumentException(
+                        "the measure %s adds values of %s; there is no wider type, so the sum could wrap around unnoticed. If they fit in 128 bits, narrow them with accurateCast"
+                                .formatted(measure.name(), argumentTypes.get(i)));
+            }
+        }
     }
 
     static void checkKeys(Rollup rollup, List<Typed> columns) {

@@ -3,6 +3,7 @@ package dev.sluice.tables.rollup;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.client.sql.Sql;
+import dev.sluice.tables.Brackets;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -32,7 +33,7 @@ public final class Measure {
                 .filter(requireNonNull(parts.group(1))::equalsIgnoreCase)
                 .findFirst()
                 .orElseThrow(() -> unknown(call));
-        List<String> arguments = Clauses.inBrackets(requireNonNull(parts.group(3)));
+        List<String> arguments = Brackets.items(requireNonNull(parts.group(3)));
         if (arguments.size() != 1) throw unknown(call);
         argument = arguments.getFirst().equals("*") ? "" : arguments.getFirst();
         BigDecimal given = parts.group(2) == null ? null : new BigDecimal(parts.group(2));
@@ -62,6 +63,10 @@ public final class Measure {
     /** Whether the value is a number of rows or of different values. */
     public boolean counts() {
         return function.equals("count") || function.startsWith("uniq");
+    }
+
+    boolean adds() {
+        return function.equals("sum") || function.equals("avg");
     }
 
     /** Empty for {@code count()}. */

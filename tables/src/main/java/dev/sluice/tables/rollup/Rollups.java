@@ -75,6 +75,7 @@ public final class Rollups {
         Table source = site.catalog().describe(site.db(), rollup.source());
         Fitness.checkSource(site, source);
         var aggregation = new Aggregation(site, rollup, source);
+        Fitness.checkSums(rollup, aggregation.argumentTypes());
         Fitness.checkKeys(rollup, aggregation.columns());
         try (var upkeep = new Upkeep(site, rollup)) {
             upkeep.lock();
@@ -119,7 +120,7 @@ public final class Rollups {
         try (var upkeep = new Upkeep(stored.site(), stored.declaration())) {
             upkeep.lock();
             // One that is cut short must not pass for complete.
-            if (stored.isComplete()) upkeep.note(note -> note.with(StoredRollup.BACKFILLING, "_sluice_fed_none"));
+            if (stored.isComplete()) upkeep.note(note -> note.with(StoredRollup.BACKFILLING, Creation.NO_FLAG));
             Creation.remove(stored, upkeep);
         }
     }

@@ -8,6 +8,7 @@ import dev.sluice.client.sql.TableName;
 import dev.sluice.tables.Catalog;
 import dev.sluice.tables.Changes;
 import dev.sluice.tables.Cluster;
+import dev.sluice.tables.Dialect;
 import dev.sluice.tables.Replicas;
 import dev.sluice.tables.ServerIdentity;
 import java.time.Duration;
@@ -142,9 +143,11 @@ record Site(ClickHouse db, Changes changes, Catalog catalog) {
                 "load_balancing",
                 "in_order"));
         if (!changes.isDryRun()) settings.putAll(Reads.WHOLE_AND_FRESH);
-        changes.run(
-                "INSERT INTO " + table.sql() + " " + select,
-                catalog.dialect(db, ServerIdentity.of(db).version()).known(settings));
+        changes.run("INSERT INTO " + table.sql() + " " + select, dialect().known(settings));
+    }
+
+    Dialect dialect() {
+        return catalog.dialect(db, ServerIdentity.of(db).version());
     }
 
     /** The setting that newer servers ask for before an empty partition may replace one. */

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** How a row's next version is made from its latest one. */
@@ -24,6 +25,7 @@ final class NewRows {
     private final Map<TableColumn, String> changed = new LinkedHashMap<>();
 
     private final Map<String, Constant> constants = new LinkedHashMap<>();
+    private final Map<TableColumn, Computed> computed = new LinkedHashMap<>();
 
     /** A value, and the text that the server gets for it. */
     record Constant(@Nullable Object value, String text) {}
@@ -77,21 +79,15 @@ final class NewRows {
 
     void compute(String name, String expression) {
         TableColumn column = changeable(name);
+        var value = new Computed(column, VersionedTable.bracketed(expression));
         constants.remove(parameter(column));
-        String value = "(" + expression + "\n)";
-        String type = Sql.string(column.type());
-        boolean number = column.type().matches("(Nullable\\(|LowCardinality\\()*(U?Int|Decimal).*");
-        if (!number) {
-            changed.put(column, "CAST(%s, %s)".formatted(value, type));
-            return;
-        }
-        // A cast wraps what is out of range, and cuts digits off. The lambda gives the check and the row the same
-        // value.
-        String message = Sql.string(name + " cannot hold the value exactly; round it");
-        changed.put(
-                column,
-                "arrayMap(x -> if(throwIf(ifNull(CAST(x, %2$s) != x, 0), %3$s), NULL, CAST(x, %2$s)), [%1$s])[1]"
-                        .formatted(value, type, message));
+        computed.put(column, value);
+        changed.put(column, value.expression());
+    }
+
+    /** Must precede {@link #insertSelect}. The function returns the SQL for a value that its column can hold. */
+    void checkComputed(Function<Computed, String> check) {
+        computed.forEach((column, value) -> changed.put(column, check.apply(value)));
     }
 
     void setVersion(long version) {
@@ -166,6 +162,7 @@ final class NewRows {
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(column.name() + ": " + e.getMessage(), e);
         }
+        computed.remove(column);
         constants.put(parameter(column), new Constant(value, ValueText.parameter(typed, 0)));
         changed.put(column, "{" + parameter(column) + ":" + column.type() + "}");
     }

@@ -22,6 +22,8 @@ import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,10 @@ public final class Update {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
     private static final Duration LONGEST_PAUSE = Duration.ofMillis(200);
     private static final int THROW_IF = 395;
+    /** Where the server goes on to quote the statement, which the user did not write. */
+    private static final Pattern QUOTED_SQL = Pattern.compile(
+            "(?s)[.:,]? (?:[Ii]n scope |[Ww]hile (?:executing|processing) |Expected one of|\\(code \\d+, \\w+\\)$).*");
+
     private static final String OVERTAKEN = "a row has reached the version of this update";
 
     /**
@@ -46,7 +52,7 @@ public final class Update {
      */
     public record Applied(long version, long rows) {}
 
-    private record Matches(long rows, long highest) {}
+    private record Matches(long rows, long behind, long highest) {}
 
     private record Ahead(long rows, long differing) {}
 
@@ -62,6 +68,7 @@ public final class Update {
     private boolean inDoubt;
     private boolean done;
     private long unsureRows;
+    private long rowsAhead;
 
     Update(Queries db, NewRows newRows, String condition) {
         this.db = db;
@@ -110,6 +117,11 @@ public final class Update {
         return inDoubt && !done ? OptionalLong.of(planned.version) : OptionalLong.empty();
     }
 
+    /** How many rows met the condition, but were left alone because they have the given {@link #version} or a later one. */
+    public long rowsAhead() {
+        return rowsAhead;
+    }
+
     /** The statements that would do it now, without the values given to {@link #param}. Nothing is changed. */
     public List<String> sql() {
         if (!inDoubt) plan();
@@ -124,6 +136,7 @@ public final class Update {
      * Makes the change. It waits up to a minute for its turn, and for a server that has gone. After a failure, call it
      * again: no row is changed twice.
      *
+     * @throws IllegalArgumentException if a column cannot hold a computed value exactly; nothing is written then
      * @throws TableException if its turn did not come, or if it cannot tell whether some rows have the change
      */
     public Applied apply() {
@@ -163,13 +176,33 @@ public final class Update {
 
     private void plan() {
         if (newRows.changesNothing()) throw new IllegalArgumentException("the update sets no column");
-        String sql = "SELECT count() AS sluice_rows, %s AS sluice_highest %s%s"
-                .formatted(newRows.versions().highest(), from, given.isPresent() ? " AND " + newRows.isBehind() : "");
-        Matches matches = query("SELECT sluice_rows AS rows, sluice_highest AS highest FROM (" + sql + ")")
-                .one(Matches.class);
+        String behind = given.isPresent() ? newRows.isBehind() : "1";
+        String sql = "SELECT count() AS sluice_rows, countIf(%s) AS sluice_behind, %s AS sluice_highest %s"
+                .formatted(behind, given.isPresent() ? "0" : newRows.versions().highest(), from);
+        Matches matches = plainly(
+                "the condition: ",
+                () -> query("SELECT sluice_rows AS rows, sluice_behind AS behind, sluice_highest AS highest FROM ("
+                                + sql + ")")
+                        .one(Matches.class));
+        newRows.checkComputed(value ->
+                plainly(value.column().name() + ": ", () -> value.checked(this::query, from + " AND " + behind)));
         planned = new Applied(
-                given.orElseGet(() -> newRows.versions().after(matches.highest, Instant.now())), matches.rows);
+                given.orElseGet(() -> newRows.versions().after(matches.highest, Instant.now())), matches.behind);
+        rowsAhead = matches.rows - matches.behind;
         newRows.setVersion(planned.version);
+    }
+
+    private static <T> T plainly(String subject, Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (ServerException refusal) {
+            throw plain(subject, refusal);
+        }
+    }
+
+    private static ServerException plain(String subject, ServerException refusal) {
+        String cause = QUOTED_SQL.matcher(String.valueOf(refusal.getMessage())).replaceFirst("");
+        return new ServerException(refusal.code(), subject + cause, refusal.queryId());
     }
 
     private void settle() {
@@ -198,7 +231,7 @@ public final class Update {
             insert.execute();
         } catch (ClickHouseException e) {
             inDoubt |= e.wasSent() && !mustWait(e);
-            throw e;
+            throw e instanceof ServerException refusal ? plain("", refusal) : e;
         }
     }
 

@@ -3,7 +3,9 @@ package dev.sluice.tables.updates;
 import dev.sluice.client.Queries;
 import dev.sluice.client.Query;
 import dev.sluice.client.proof.Reads;
+import dev.sluice.client.sql.Sql;
 import dev.sluice.client.sql.TableName;
+import dev.sluice.tables.Brackets;
 import dev.sluice.tables.Catalog;
 import dev.sluice.tables.TableException;
 import java.util.Map;
@@ -70,8 +72,15 @@ public final class VersionedTable {
     /** The FROM and WHERE of such a read. */
     static String latest(TableName table, String condition) {
         if (condition.isBlank()) throw new IllegalArgumentException("the condition is empty; for all rows, write 1");
+        return "FROM " + table.sql() + " FINAL WHERE " + bracketed(condition);
+    }
+
+    static String bracketed(String expression) {
+        if (!Brackets.holdOneExpression(expression))
+            throw new IllegalArgumentException(
+                    Sql.string(expression) + " is not one whole expression; check its brackets, quotes and commas");
         // It may end in a comment.
-        return "FROM " + table.sql() + " FINAL WHERE (" + condition + "\n)";
+        return "(" + expression + "\n)";
     }
 
     static Query reading(Queries db, String sql) {

@@ -14,6 +14,7 @@ import dev.sluice.embedded.FaultProxy;
 import dev.sluice.embedded.FaultProxy.Direction;
 import dev.sluice.embedded.FaultProxy.Fault;
 import dev.sluice.embedded.TestDatabase;
+import dev.sluice.tables.Catalog;
 import dev.sluice.tables.Changes;
 import dev.sluice.tables.rollup.PartitionCheck.Outcome;
 import java.math.BigDecimal;
@@ -177,6 +178,46 @@ class CreateTest extends RollupFixture {
                         () -> rollups.create(Rollup.of("r", "t").key("key", key).measure("n", "count()")))
                 .withMessageContaining(reason);
         assertThat(rows("SHOW TABLES")).containsExactly("bets", "t");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"sum(toUInt256(player))", "avg(toNullable(toInt256(player)))", "sum(toDecimal256(amount, 2))"})
+    void refusesASumThatCouldWrapAround(String call) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> rollups.create(DAILY.measure("wide", call)))
+                .withMessageContaining("wrap around");
+        assertThat(rows("SHOW TABLES")).containsExactly("bets");
+    }
+
+    @Test
+    void anInsertThatIsOpenWhileTheHiddenColumnIsDroppedLeavesTheSourceFitForMutations(TestDatabase database)
+            throws Exception {
+        db.execute("ALTER TABLE bets ADD COLUMN flag UInt8 MATERIALIZED 0");
+        bet("2026-02-05", 2);
+        bet("2026-03-05", 1);
+        var site = new Site(db, Changes.on(db), new Catalog());
+        CompletableFuture<Void> drop;
+        try (Insert open = db.query("INSERT INTO bets VALUES").openInsert()) {
+            drop = CompletableFuture.runAsync(
+                    () -> Creation.dropFlag(site, Rollup.of("daily", database.name() + ".bets"), "flag"));
+            while (rows("SHOW CREATE TABLE bets").getFirst().contains("MATERIALIZED") && !drop.isDone())
+                Thread.sleep(10);
+            // A process that is killed now leaves the table like this.
+            db.execute("ALTER TABLE bets UPDATE amount = 6 WHERE 1 SETTINGS mutations_sync = 1");
+            db.execute("OPTIMIZE TABLE bets PARTITION 202602 FINAL");
+            Block block = open.sample();
+            block.append(Instant.parse("2026-01-05T00:00:00Z"), 1, BigDecimal.TEN);
+            open.send(block);
+            open.finish();
+        }
+        drop.get();
+        db.execute("ALTER TABLE bets UPDATE amount = 7 WHERE 1 SETTINGS mutations_sync = 1");
+        assertThat(rows("SELECT sum(amount) = 28 FROM bets")).containsExactly("1");
+        assertThat(
+                        rows(
+                                "SELECT DISTINCT column FROM system.parts_columns WHERE database = currentDatabase() AND active"))
+                .containsExactlyInAnyOrder("at", "player", "amount");
     }
 
     @Test

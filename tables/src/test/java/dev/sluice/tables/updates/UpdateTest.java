@@ -128,9 +128,22 @@ class UpdateTest extends ServerFixture {
     @Test
     void aGivenVersionLetsAnyProcessRepeatIt() {
         VersionedTable bets = create();
-        for (int i = 0; i < 2; i++)
-            bets.update("1").compute("payout", "payout + 1").version(5).apply();
+        for (int ahead : List.of(0, 3)) {
+            Update update = bets.update("1").compute("payout", "payout + 1").version(5);
+            assertThat(update.apply().rows()).isEqualTo(3 - ahead);
+            assertThat(update.rowsAhead()).isEqualTo(ahead);
+        }
         assertThat(payouts()).containsExactly(1, 1, 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"id = 7) OR (1", "1, 2", "(1", "'open", "1 /* open", "1; SELECT 1", "1 AS v", "-- none"})
+    void refusesWhatIsNotOneWholeExpression(String text) {
+        VersionedTable bets = create();
+        assertThatThrownBy(() -> bets.update(text)).hasMessageContaining("one whole expression");
+        assertThatThrownBy(() -> bets.latest(text)).hasMessageContaining("one whole expression");
+        assertThatThrownBy(() -> bets.update(FIRST).compute("payout", text))
+                .hasMessageContaining("one whole expression");
     }
 
     @Test
@@ -168,7 +181,8 @@ class UpdateTest extends ServerFixture {
         assertThatThrownBy(() -> bets.update(FIRST).set("v", 9)).hasMessageContaining("is the version");
         assertThatThrownBy(() -> bets.update(FIRST).set("payout", new BigDecimal("0.001")))
                 .hasMessageStartingWith("payout: ");
-        assertThatThrownBy(bets.update(FIRST).compute("gone", "256")::apply).isInstanceOf(ServerException.class);
+        assertThatThrownBy(bets.update(FIRST).compute("gone", "256")::apply)
+                .hasMessageContaining("gone cannot hold 256");
         assertThatThrownBy(bets.update(FIRST).compute("payout", "toDecimal64('1.005', 3)")::apply)
                 .hasMessageContaining("payout cannot hold");
         assertThatThrownBy(bets.update(FIRST).compute("status", "NULL")::apply).isInstanceOf(ServerException.class);
