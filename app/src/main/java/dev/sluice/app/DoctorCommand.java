@@ -169,6 +169,8 @@ final class DoctorCommand implements Callable<Integer> {
     private static int printGrants(ClickHouse db, List<TableName> names, String user) {
         String to = " TO " + Sql.identifier(user) + ";";
         RequiredGrants.toLoad(db, names).forEach(grant -> System.out.println(grant + to));
+        System.out.println("\n-- To run sluice dead-letters replay or drop as this user too:");
+        RequiredGrants.toTakeDeadLetters(db).forEach(grant -> System.out.println("-- " + grant + to));
         System.out.println("\n-- To run sluice doctor as this user too:");
         RequiredGrants.toExamine().forEach(grant -> System.out.println("-- " + grant + to));
         return Status.DONE;

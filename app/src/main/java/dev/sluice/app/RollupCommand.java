@@ -162,7 +162,7 @@ final class RollupCommand {
         }
     }
 
-    @Command(name = "sync", description = "Make a PostgreSQL table equal to a rollup, in one transaction.")
+    @Command(name = "sync", description = "Send a rollup's changes to a PostgreSQL table, in one transaction.")
     static final class Sync extends OnRollup {
         @Option(
                 names = "--to",
@@ -178,6 +178,12 @@ final class RollupCommand {
         @Nullable
         String table;
 
+        @Option(
+                names = "--full",
+                description =
+                        "Send every group, and delete all other rows. Without this, a sync trusts that nobody else has changed the table.")
+        boolean full;
+
         @Option(names = "--dry-run", description = "Print PostgreSQL's SQL, and change nothing.")
         boolean dryRun;
 
@@ -189,6 +195,7 @@ final class RollupCommand {
             TableName target = table == null ? new TableName("", rollup().table()) : TableName.parse(table);
             try (Server server = serverOptions.open()) {
                 var sync = new PostgresSync(server.db(), postgres);
+                if (full) sync = sync.full();
                 if (dryRun) sync.dryRun(rollup(), target, statement -> System.out.println(statement + ";"));
                 else System.out.println(target + ": " + describe(sync.run(rollup(), target)) + ".");
                 if (new Rollups(server.db()).isInDoubt(rollup()))

@@ -60,6 +60,7 @@ class TableCommandsTest extends CommandFixture {
             owner.execute("CREATE MATERIALIZED VIEW copy ENGINE = MergeTree ORDER BY id AS SELECT id FROM t");
             sluice("doctor", "--fix").endsWith(0);
             printed = sluice("doctor", "--grants", "app").endsWith(0).out().replace(" TO `app`;", "");
+            assertThat(printed).contains("-- GRANT ALTER DELETE ON `default`.sluice_*");
         }
         try (Engine engine = Engine.builder(dir.resolve("server"))
                         .user("app", "secret", grants(printed))
@@ -117,6 +118,10 @@ class TableCommandsTest extends CommandFixture {
                 "--set",
                 "at=2026-12-10 20:30+02:00");
         assertThat(update.endsWith(0).out()).isEqualTo("Changed 1 row, as version 2.\n");
+        assertThat(sluice("update", "bets", "--where", "v = 2", "--delete", "--version", "2")
+                        .endsWith(0)
+                        .out())
+                .isEqualTo("Left 1 row alone, already at version 2 or later.\n");
         sluice("update", "bets", "--where", "id = 2", "--delete").endsWith(0);
         assertThat(db.query("SELECT toString((status, payout, at)) FROM bets FINAL")
                         .one(String.class))

@@ -31,8 +31,7 @@ public final class RequiredGrants {
                             + view.target().name().sql());
             }
         }
-        String database = db.query("SELECT currentDatabase()").one(String.class);
-        grants.add("CREATE TABLE, SELECT, INSERT ON " + Sql.identifier(database) + ".sluice_*");
+        grants.add("CREATE TABLE, SELECT, INSERT ON " + ownTables(db));
         grants.addAll(
                 List.of("TABLE ENGINE ON MergeTree", "TABLE ENGINE ON ReplacingMergeTree", "SYSTEM FLUSH LOGS ON *.*"));
         grants.addAll(reading("parts", "events", "query_log"));
@@ -49,6 +48,15 @@ public final class RequiredGrants {
             grants.addAll(reading("replicas"));
         }
         return statements(List.copyOf(grants));
+    }
+
+    /** What replaying or dropping dead letters needs beyond those. */
+    public static List<String> toTakeDeadLetters(Queries db) {
+        return statements(List.of("ALTER DELETE ON " + ownTables(db)));
+    }
+
+    private static String ownTables(Queries db) {
+        return Sql.identifier(db.query("SELECT currentDatabase()").one(String.class)) + ".sluice_*";
     }
 
     /** What the doctor needs beyond those, to make every check. It then still cannot mend anything. */

@@ -15,6 +15,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds what each replica would compute for itself, and so perhaps differently. */
 final class Determinism {
@@ -23,6 +25,9 @@ final class Determinism {
 
     private static final String DEFINITION =
             "SELECT create_query FROM system.functions WHERE lower(name) = {name:String} AND create_query != ''";
+
+    private static final Pattern BARE_CALL = Pattern.compile(
+            "(?i)current_?(timestamp|date|time|user|database|schema)|localtime(stamp)?|utc_?timestamp|curdate|now|today");
 
     /** With the setting {@code remedy}, the server replaces it by its value first. That is empty if it cannot. */
     record Cause(String what, String remedy) {}
@@ -64,6 +69,14 @@ final class Determinism {
             }
         }
         return causes;
+    }
+
+    /** The names in it that can stand for such a call without its brackets, unless a column has the name. */
+    static Stream<String> bareCalls(Tree part) {
+        return part.nodes()
+                .filter(node -> node.is("Identifier"))
+                .map(Tree::name)
+                .filter(BARE_CALL.asMatchPredicate());
     }
 
     /** Asks the analyzer, because running the call could have effects. */

@@ -106,14 +106,10 @@ final class ReviewedSession {
                 .filter(cause -> !TableSettings.isOn(inEffect, cause.remedy()))
                 .distinct()
                 .toList();
-        if (causes.isEmpty()) return List.of();
+        if (causes.isEmpty()) return bareCalls(place, name, commands);
         String varying = causes.stream().map(Cause::what).collect(joining(" and "));
         Finding finding = TableSettings.isOn(inEffect, ALLOW_ANYTHING)
-                ? SQL.found(
-                        WARNING,
-                        place,
-                        "each replica computes %s for itself, so their rows can differ; pass a value in its place"
-                                .formatted(varying))
+                ? computedByEach(place, varying)
                 : SQL.found(
                         ERROR,
                         place,
@@ -124,6 +120,26 @@ final class ReviewedSession {
         for (String remedy : causes.stream().map(Cause::remedy).distinct().toList())
             mended = new Statement(mended.with(remedy));
         return List.of(finding.fixedBy(mended.text()));
+    }
+
+    /** A Replicated table looks only for calls with brackets, so it lets these through. */
+    private List<Finding> bareCalls(String place, TableName name, List<Tree> commands) {
+        List<TableColumn> columns = table(name).map(Table::columns).orElse(List.of());
+        String calls = commands.stream()
+                .flatMap(Determinism::bareCalls)
+                .filter(call ->
+                        columns.stream().noneMatch(column -> column.name().equals(call)))
+                .distinct()
+                .collect(joining(" and "));
+        return calls.isEmpty() ? List.of() : List.of(computedByEach(place, calls));
+    }
+
+    private static Finding computedByEach(String place, String varying) {
+        return SQL.found(
+                WARNING,
+                place,
+                "each replica computes %s for itself, so their rows can differ; pass a value in its place"
+                        .formatted(varying));
     }
 
     private List<Finding> lightweightUpdate(String place, TableName name) {

@@ -25,14 +25,26 @@ import org.jspecify.annotations.Nullable;
 public final class PostgresSync {
     private final Rollups rollups;
     private final DataSource postgres;
+    private final boolean full;
 
     public PostgresSync(ClickHouse db, DataSource postgres) {
-        rollups = new Rollups(db);
+        this(new Rollups(db), postgres, false);
+    }
+
+    private PostgresSync(Rollups rollups, DataSource postgres, boolean full) {
+        this.rollups = rollups;
         this.postgres = postgres;
+        this.full = full;
+    }
+
+    /** A sync that sends every group and deletes all other rows, and so mends a copy that someone has changed. */
+    public PostgresSync full() {
+        return new PostgresSync(rollups, postgres, true);
     }
 
     /**
-     * Makes the table equal to the rollup, and creates it if need be.
+     * Sends what has changed in the rollup, and creates the table if need be. Unless it is {@link #full}, it trusts that
+     * nobody else has changed the table.
      *
      * @param table {@code table} or {@code schema.table}
      * @throws SyncException if PostgreSQL fails, or the table is not this rollup's to change
@@ -59,7 +71,7 @@ public final class PostgresSync {
         }
     }
 
-    private static Synced copy(StoredRollup rollup, Destination destination) throws SQLException {
+    private Synced copy(StoredRollup rollup, Destination destination) throws SQLException {
         String name = rollup.declaration().name().toString();
         boolean filled = destination.hasRows();
         Optional<Destination.Note> note =
@@ -70,7 +82,7 @@ public final class PostgresSync {
                             .formatted(destination, name),
                     null);
         }
-        boolean continues = filled && note.orElseThrow().tables().equals(tables(rollup, destination));
+        boolean continues = !full && filled && note.orElseThrow().tables().equals(tables(rollup, destination));
         Progress progress = continues ? Progress.parse(note.orElseThrow().partitions()) : Progress.NONE;
 
         List<Extent> before = rollup.extents();

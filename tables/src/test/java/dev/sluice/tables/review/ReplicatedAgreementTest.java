@@ -109,6 +109,17 @@ class ReplicatedAgreementTest {
         assertThat(predicted.isEmpty()).isEqualTo(settings.contains("allow_"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"CURRENT_TIMESTAMP", "current_date", "LOCALTIMESTAMP", "now", "today", "CURRENT_USER"})
+    void warnsOfACallWithoutBracketsWhichTheTableLetsThrough(String call) {
+        String statement = "ALTER TABLE t UPDATE note = toString(" + call + ") WHERE id = 1";
+        assertThat(isRefused(statement)).isFalse();
+        assertThat(SqlReview.against(production).examine("", statement))
+                .singleElement()
+                .matches(finding -> finding.severity() == Severity.WARNING
+                        && finding.problem().contains(call));
+    }
+
     @Test
     void productionItselfSaysWhichTablesAreReplicated() {
         String script = "DELETE FROM t WHERE at < now(); DELETE FROM other WHERE id = rand()";

@@ -70,6 +70,18 @@ class PostgresSyncTest extends RollupFixture {
     }
 
     @Test
+    void aFullSyncMendsACopyThatWasChanged() throws SQLException {
+        bet("2026-01-05", 10);
+        sync();
+        pg("DELETE FROM daily WHERE player = 1");
+        pg("UPDATE daily SET amount = 0 WHERE player = 2");
+        pg("INSERT INTO daily VALUES ('1999-01-01', 1, 1, 1)");
+        assertThat(new PostgresSync(db, postgres).full().run(NAME, NAME)).isEqualTo(new Synced(10, 2, 1));
+        assertCopied();
+        assertThat(sync()).isEqualTo(Synced.NOTHING);
+    }
+
+    @Test
     void withNothingNewNoQueryTouchesTheRollup(TestDatabase database) throws SQLException {
         bet("2026-01-05", 100);
         bet("2026-01-06", 100);
