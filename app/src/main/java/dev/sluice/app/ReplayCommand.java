@@ -80,7 +80,7 @@ final class ReplayCommand implements Callable<Integer> {
                         | ClickHouseException
                         | TableException
                         | UnknownTableException e) {
-                    Failures.print(origin.pipeline() + ": " + e.getMessage());
+                    Failures.print(nameOf(origin) + ": " + e.getMessage());
                     failed = true;
                 }
             }
@@ -139,12 +139,16 @@ final class ReplayCommand implements Callable<Integer> {
         return table.database().isEmpty() ? new TableName(database, table.table()) : table;
     }
 
+    private static String nameOf(Origin origin) {
+        return origin.isGateway() ? origin.pipeline() + ", " + new SenderLetters(origin).group() : origin.pipeline();
+    }
+
     /** Returns how many failed again. */
     private static long report(Origin origin, List<Summary> runs) {
         long failedAgain = runs.stream().mapToLong(Summary::deadLetters).sum();
         System.out.println(Terminal.oneLine("%s: stored %s in %s; %s failed again."
                 .formatted(
-                        origin.pipeline(),
+                        nameOf(origin),
                         Terminal.count(runs.stream().mapToLong(Summary::rows).sum(), "row"),
                         origin.table(),
                         Terminal.count(failedAgain, "message"))));

@@ -50,7 +50,7 @@ class MovingOverTest extends CommandFixture {
 
         assertStoredOnce(1);
         assertThat(first.err())
-                .contains("dump_dir has no meaning", "DUMP_CHECK_INTERVAL has no meaning")
+                .contains("dump_dir has no meaning", "sluice import-dumps", "DUMP_CHECK_INTERVAL has no meaning")
                 .contains("sluice doctor --fix " + database.name() + ".plain")
                 .doesNotContain(engine.password());
     }

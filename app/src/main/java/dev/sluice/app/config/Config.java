@@ -57,7 +57,12 @@ public record Config(
         Logger log = LoggerFactory.getLogger(Config.class);
         return read(
                 new BulkConfig(json, environment)
-                        .translate(key -> log.warn("clickhouse-bulk's {} has no meaning here, and is ignored", key)),
+                        .translate(key -> log.warn(
+                                "clickhouse-bulk's {} has no meaning here, and is ignored{}",
+                                key,
+                                key.equalsIgnoreCase("dump_dir")
+                                        ? "; load the dumps in it with: sluice import-dumps"
+                                        : "")),
                 environment);
     }
 

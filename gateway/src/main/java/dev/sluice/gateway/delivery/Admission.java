@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.client.Queries;
+import dev.sluice.client.sql.TableName;
 import dev.sluice.gateway.dialect.InsertRequest;
 import dev.sluice.gateway.dialect.NotQueueableException;
 import dev.sluice.gateway.dialect.Refusal;
@@ -34,34 +35,36 @@ final class Admission {
     private final Route fallback;
     private final List<Option> options;
     private final @Nullable String notQueueable;
+    /** The definition of the table that it was made for; empty if that is not known. */
+    private final String definition;
 
-    private Admission(Route fallback, List<Option> options, @Nullable String notQueueable) {
+    private Admission(Route fallback, List<Option> options, @Nullable String notQueueable, String definition) {
+        this.definition = definition;
         this.fallback = fallback;
         this.options = options;
         this.notQueueable = notQueueable;
     }
 
     static Admission notQueueable(Route route, String reason) {
-        return new Admission(route, List.of(), reason);
+        return new Admission(route, List.of(), reason, "");
     }
 
     /** For a table that cannot be seen just now. */
     static Admission unseen(Route route, Sender sender) {
         return new Admission(
-                isIn(VALUES, route) && sender.evaluates() ? route.withExpressions() : route, List.of(), null);
+                isIn(VALUES, route) && sender.evaluates() ? route.withExpressions() : route, List.of(), null, "");
     }
 
     /** @throws RefusedException if Sluice cannot write this format to the table */
-    static Admission of(Route asked, Sender sender, Table table, Queries converter) {
-        FormatDecoding decoding = asked.joined().orElse(null);
+    static Admission of(Route asked, Sender sender, Table table, String definition, Queries converter) {
+        Route route = asked.boundTo(table);
+        FormatDecoding decoding = route.joined().orElse(null);
         if (decoding == null) {
-            asked.decoding(converter).into(new Rows(table));
-            return new Admission(asked, List.of(), null);
+            route.decoding(converter).into(new Rows(table));
+            return new Admission(route, List.of(), null, definition);
         }
-        // Places mean the columns that the table has now, and not those that it will have by the time of delivery.
-        Route route = Format.named(asked.format()).isPositional() ? asked.withColumns(decoding.namesIn(table)) : asked;
         if (!isIn(VALUES, route))
-            return new Admission(route, List.of(new Option(new Trial(table, decoding), route)), null);
+            return new Admission(route, List.of(new Option(new Trial(table, decoding), route)), null, definition);
         List<Option> options = new ArrayList<>();
         // A direct insert evaluates any literal that is not plainly of its column's type, so only exact ones count as
         // such.
@@ -69,7 +72,19 @@ final class Admission {
         if (literals.fits(table)) options.add(new Option(new Trial(table, literals), route));
         Route evaluated = route.withExpressions();
         options.add(new Option(new Trial(table, evaluated.decoding(converter)), sender.evaluates() ? evaluated : null));
-        return new Admission(route, options, null);
+        return new Admission(route, options, null, definition);
+    }
+
+    boolean isQueueable() {
+        return notQueueable == null;
+    }
+
+    TableName table() {
+        return fallback.table();
+    }
+
+    boolean isFor(String tableDefinition) {
+        return definition.equals(tableDefinition);
     }
 
     private static boolean isIn(Format format, Route route) {

@@ -7,6 +7,7 @@ import dev.sluice.gateway.dialect.Login;
 import dev.sluice.gateway.dialect.NotQueueableException;
 import dev.sluice.gateway.dialect.Refusal;
 import dev.sluice.gateway.dialect.RequestHead;
+import dev.sluice.pipeline.format.Format;
 import dev.sluice.pipeline.source.Message;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -76,13 +77,32 @@ public record Dump(Path file) {
         InsertRequest request = new RequestHead(raw, anonymous)
                 .with(Arrays.copyOfRange(bytes, start, end))
                 .orElseThrow(() -> Refusal.badData("it holds no INSERT with data"));
-        checkHeader(request.shape().format(), text.substring(start + request.start(), end));
+        String data = withoutSeams(request.shape().format(), text.substring(start + request.start(), end));
+        checkHeader(request.shape().format(), data);
         // The hash leaves out the parameters, since they may hold a password.
         String token = name() + " " + UUID.nameUUIDFromBytes(request.body());
-        return new InsertRequest(request.shape(), token, true, request.body(), request.start());
+        return new InsertRequest(request.shape(), token, true, data.getBytes(ISO_8859_1), 0);
     }
 
-    /** Requests were joined with their headers, which would now be stored as rows. */
+    /** clickhouse-bulk joins requests as they came, each with its semicolon or its header. */
+    private static String withoutSeams(String format, String data) {
+        String header = Pattern.quote(data.substring(0, data.indexOf('\n') + 1));
+        return switch (Format.find(format).map(Format::toString).orElse("")) {
+            case "Values" -> without(";(?=\\s*\\()", "'(?:[^'\\\\]++|\\\\.)*+'", data);
+            case "CSVWithNames" -> without("(?<=\n)" + header, "\"[^\"]*+\"", data);
+            case "TSVWithNames" -> without("(?<=\n)" + header, "\\\\\n[^\n]*+|\\\\.", data);
+            default -> data;
+        };
+    }
+
+    /** Drops each seam that is not inside quoted text. */
+    private static String without(String seam, String quoted, String data) {
+        return Pattern.compile(seam + "|(" + quoted + ")", Pattern.DOTALL)
+                .matcher(data)
+                .replaceAll("$1");
+    }
+
+    /** A header that is still among the rows might be stored as one. */
     private static void checkHeader(String format, String data) {
         String header = data.substring(0, data.indexOf('\n') + 1);
         if (format.toLowerCase(Locale.ROOT).contains("withnames") && data.contains("\n" + header))

@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -48,6 +49,8 @@ final class Examiner implements AutoCloseable {
     private static final Set<Integer> BAD_STATEMENT = Set.of(6, 15, 16, 27, 36, 44, 47, 467);
     /** The engine takes no insert, or the user may not change a setting that the pipeline pins. */
     private static final Set<Integer> SERVERS_BUSINESS = Set.of(48, 452);
+
+    private static final int NO_DEFINITION = 390;
 
     private record Setting(String name, String value) {}
 
@@ -136,7 +139,9 @@ final class Examiner implements AutoCloseable {
                 table.database().isEmpty() ? new TableName(sender.database(), table.table()) : table,
                 shape.columns(),
                 Format.find(shape.format()).map(Format::toString).orElse(shape.format()),
-                settings);
+                settings,
+                Map.of(),
+                "");
     }
 
     private Admission admit(ClickHouse db, Route route, Sender sender, Shape shape) {
@@ -150,6 +155,7 @@ final class Examiner implements AutoCloseable {
         if (!shape.columns().isEmpty()
                 && Grants.ifAllowed(() -> insertNothing(db, route, List.of())).isEmpty())
             return Admission.notQueueable(route, route.user() + " may write only some columns of " + route.table());
+        Optional<String> before = definition(route.table());
         Table table;
         try {
             table = catalog.describe(own, route.table());
@@ -157,7 +163,25 @@ final class Examiner implements AutoCloseable {
             return Admission.notQueueable(route, "Sluice's own account cannot see its table: " + e.getMessage());
         }
         report(table);
-        return supported(route, () -> Admission.of(route, sender, table, own));
+        String definition = before.equals(definition(route.table())) ? before.orElse("") : "";
+        return supported(route, () -> Admission.of(route, sender, table, definition, own));
+    }
+
+    /** Text that changes with the table's columns and its UUID, and is cheap to get. Empty if ClickHouse cannot say. */
+    Optional<String> definition(TableName table) {
+        try {
+            String definition = own.query("SHOW CREATE TABLE " + table.sql())
+                    .setting("show_table_uuid_in_table_create_query_if_not_nil", 1)
+                    .setting("log_queries", 0)
+                    .one(String.class);
+            serverUp = true;
+            return Optional.of(definition);
+        } catch (ClickHouseException e) {
+            serverUp = e instanceof ServerException;
+            boolean gone = e instanceof ServerException error
+                    && (NO_SUCH_TABLE.contains(error.code()) || error.code() == NO_DEFINITION);
+            return gone ? Optional.of("no table") : Optional.empty();
+        }
     }
 
     /** The server checks the table, the columns, the settings and the rights before it asks for rows. */

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,6 +35,7 @@ public final class Inserts implements AutoCloseable {
     private static final Duration DRAIN_LIMIT = Duration.ofSeconds(10);
     private static final Duration IDLE = Duration.ofMinutes(1);
     private static final Duration SWEEP = Duration.ofSeconds(15);
+    private static final Duration NOTE_INTERVAL = Duration.ofMinutes(1);
     private static final int MAX_TOKEN_LENGTH = 1024;
     private static final int BAD_ARGUMENTS = 36;
 
@@ -53,6 +55,7 @@ public final class Inserts implements AutoCloseable {
     private final Lanes lanes;
     private final Arrivals arrivals;
     private final Thread sweeper;
+    private final AtomicLong nextDuplicateNote = new AtomicLong(System.nanoTime());
 
     /**
      * Starts to deliver what an earlier run left in the queue.
@@ -90,21 +93,26 @@ public final class Inserts implements AutoCloseable {
     /** With {@code strict}, a request that is known to be bad is refused, and does not become a dead letter. */
     CompletableFuture<Accepted> submit(InsertRequest request, Duration tokenKept, Executor decoder, boolean strict) {
         return admissions
-                .recent(request.shape())
-                .thenApplyAsync(admission -> admission.choose(request), decoder)
+                .of(request)
+                .thenCompose(current -> choose(request, current.admission(), decoder)
+                        .thenCompose(choice -> {
+                            if (strict && choice.problem() != null) throw Refusal.badData(choice.problem());
+                            return enqueue(request, choice, tokenKept, current.confirmed());
+                        }));
+    }
+
+    private CompletableFuture<Admission.Choice> choose(InsertRequest request, Admission admission, Executor decoder) {
+        return CompletableFuture.supplyAsync(() -> admission.choose(request), decoder)
                 // The table may have changed a moment ago.
                 .thenCompose(choice -> choice.problem() == null
                         ? CompletableFuture.completedFuture(choice)
                         : admissions
                                 .renewed(request.shape())
-                                .thenApplyAsync(fresh -> fresh.chooseAgain(request), decoder))
-                .thenCompose(choice -> {
-                    if (strict && choice.problem() != null) throw Refusal.badData(choice.problem());
-                    return enqueue(request, choice, tokenKept);
-                });
+                                .thenApplyAsync(fresh -> fresh.chooseAgain(request), decoder));
     }
 
-    private CompletableFuture<Accepted> enqueue(InsertRequest request, Admission.Choice choice, Duration tokenKept) {
+    private CompletableFuture<Accepted> enqueue(
+            InsertRequest request, Admission.Choice choice, Duration tokenKept, boolean confirmed) {
         if (request.length() == 0) throw new NotQueueableException("it has no data");
         if (request.length() > Message.MAX_BYTES) throw Refusal.tooLarge("the data is over 16 MiB");
         String token = request.token();
@@ -114,16 +122,30 @@ public final class Inserts implements AutoCloseable {
         // One user's tokens must not be able to keep another's rows out.
         RequestKey key = token == null
                 ? null
-                : new RequestKey(Sql.string(route.user()) + route.table().sql(), token, tokenKept);
+                : new RequestKey(
+                        Sql.string(route.user()) + route.table().sql(),
+                        token,
+                        tokenKept,
+                        confirmed ? route.owner() : "");
         var parcel = new Parcel(Integer.BYTES + request.length());
         parcel.add(request.body(), request.start(), request.length());
         boolean waits = request.waits();
         return lanes.append(route, parcel, key).thenCompose(receipt -> {
+            if (receipt.duplicate()) noteDuplicate(route);
             var accepted = new Accepted(choice.rows(), receipt.duplicate());
             return waits
                     ? arrivals.await(receipt.offset()).thenApply(unused -> accepted)
                     : CompletableFuture.completedFuture(accepted);
         });
+    }
+
+    private void noteDuplicate(Route route) {
+        long now = System.nanoTime();
+        long due = nextDuplicateNote.get();
+        if (now - due < 0 || !nextDuplicateNote.compareAndSet(due, now + NOTE_INTERVAL.toNanos())) return;
+        LOG.info(
+                "{}: a request is not stored again, since its token is known; a token outlasts TRUNCATE and DROP PARTITION",
+                route);
     }
 
     /** What a failed answer comes to: a {@link Refusal} or a {@link NotQueueableException}. */

@@ -87,8 +87,9 @@ final class Lanes {
     }
 
     private Lane start(Route route, String queueName) {
-        Pipeline.Builder pipelines =
-                route.pipeline(own, () -> senders.client(route.user())).batch(limits);
+        var tokens = new TokenWatch(queue, queueName, route.owner());
+        Pipeline.Builder pipelines = route.pipeline(own, () -> senders.client(route.user()), tokens::before)
+                .batch(limits);
         var lane = new Lane(route, queueName, queue.source(queueName), pipelines);
         open.put(route, lane);
         return lane;

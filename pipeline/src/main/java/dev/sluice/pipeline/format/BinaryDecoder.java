@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** Reads messages of RowBinary or Native into the columns. */
 final class BinaryDecoder implements Decoding.Decoder {
@@ -33,6 +34,7 @@ final class BinaryDecoder implements Decoding.Decoder {
         final RowBinaryValues.Reader reader;
         final IntPredicate isNull;
         final IntConsumer copy;
+        final @Nullable TypeChange change;
 
         Given(String name, String type) {
             this.name = name;
@@ -44,11 +46,16 @@ final class BinaryDecoder implements Decoding.Decoder {
             values = direct ? targets.column(target) : columnOf(type);
             reader = new RowBinaryValues(copies).of(values);
             isNull = ColumnCopy.nulls(values);
-            copy = direct || target == Targets.NONE ? row -> {} : copies.of(values, targets.column(target));
+            change = target == Targets.NONE || targets.column(target).type().equals(type)
+                    ? null
+                    : targets.change(target);
+            if (change != null) copy = change.copy(copies, values);
+            else copy = direct || target == Targets.NONE ? row -> {} : copies.of(values, targets.column(target));
         }
 
         /** Gives the row that is being appended its value, which was read to this row of {@link #values}. */
         void take(int row) {
+            if (change != null && isNull.test(row)) change.checkNull();
             if (target == Targets.NONE) {
                 targets.skip(name);
             } else if (direct || targets.keepsNull(target) || !isNull.test(row)) {
@@ -91,7 +98,7 @@ final class BinaryDecoder implements Decoding.Decoder {
         if (!format.isPositional()) return;
         for (int target = 0; target < targets.count(); target++)
             given.add(new Given(
-                    targets.names().get(target), targets.column(target).type()));
+                    targets.names().get(target), targets.asWritten(target).type()));
     }
 
     @Override
@@ -139,8 +146,9 @@ final class BinaryDecoder implements Decoding.Decoder {
     /** Without its type, a column cannot even be skipped. */
     private String typeOf(String name) {
         int target = targets.find(name);
-        if (target == Targets.NONE) throw new BadMessageException("the field " + Excerpt.of(name) + " has no column");
-        return targets.column(target).type();
+        if (target != Targets.NONE) return targets.asWritten(target).type();
+        targets.checkSkippable(name);
+        throw new BadMessageException("the field " + Excerpt.of(name) + " has no column");
     }
 
     private Given place(int index, String name, String type) {

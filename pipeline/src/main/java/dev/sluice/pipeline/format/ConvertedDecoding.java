@@ -57,24 +57,37 @@ public final class ConvertedDecoding implements Decoding {
     private final Queries db;
     private final String format;
     private final Map<String, String> settings;
+    private final Map<String, String> formerTypes;
     /** Knows the columns. */
     private final FormatDecoding listed;
 
     /** @throws IllegalArgumentException if the format is not one that can be converted */
     public ConvertedDecoding(Queries db, String format, List<String> columns, Map<String, String> settings) {
+        this(db, format, columns, settings, Map.of());
+    }
+
+    /** The same for messages that were {@linkplain FormatDecoding#writtenFor written for} these types. */
+    public ConvertedDecoding(
+            Queries db,
+            String format,
+            List<String> columns,
+            Map<String, String> settings,
+            Map<String, String> formerTypes) {
         if (FORMATS.stream().noneMatch(format::equalsIgnoreCase))
             throw new IllegalArgumentException("its format is " + Excerpt.of(format));
         this.db = db;
+        this.formerTypes = Map.copyOf(formerTypes);
         this.format = format;
         this.settings = Map.copyOf(settings);
         listed = FormatDecoding.lenient(Format.named("RowBinary"))
                 .columns(columns)
+                .writtenFor(formerTypes)
                 .settings(settings);
     }
 
     @Override
     public Decoder into(Rows rows) {
-        var targets = new Targets(rows, listed.namesIn(rows.table()), Map.of(), true);
+        var targets = new Targets(rows, listed.namesIn(rows.table()), Map.of(), true, formerTypes);
         Types.requireDeclared(targets, format);
         String sql = "SELECT * FROM format(%s, %s, (SELECT [any(data)] FROM _sluice_message)[1])"
                 .formatted(Sql.string(format), Sql.string(structure(targets)));
@@ -85,7 +98,7 @@ public final class ConvertedDecoding implements Decoding {
     private String structure(Targets targets) {
         var structure = new StringJoiner(", ");
         for (int target = 0; target < targets.count(); target++) {
-            Column bare = Types.bare(targets.column(target));
+            Column bare = Types.bare(targets.asWritten(target));
             boolean compound = bare instanceof ArrayColumn || bare instanceof TupleColumn;
             String name = targets.names().get(target);
             if ((compound || targets.keepsNull(target))
@@ -131,8 +144,12 @@ public final class ConvertedDecoding implements Decoding {
         List<IntPredicate> nulls =
                 block.columns().stream().map(ColumnCopy::nulls).toList();
         List<IntConsumer> steps = IntStream.range(0, targets.count())
-                .mapToObj(target -> copies.of(block.columns().get(target), targets.column(target)))
+                .mapToObj(target -> step(copies, block.columns().get(target), targets, target))
                 .toList();
+        for (int target = 0; target < targets.count(); target++) {
+            TypeChange change = targets.change(target);
+            if (change != null && IntStream.range(0, block.rows()).anyMatch(nulls.get(target))) change.checkNull();
+        }
         for (int row = 0; row < block.rows(); row++) {
             targets.beginRow();
             for (int target = 0; target < steps.size(); target++) {
@@ -142,6 +159,11 @@ public final class ConvertedDecoding implements Decoding {
             }
             targets.endRow(message);
         }
+    }
+
+    private static IntConsumer step(ColumnCopy copies, Column source, Targets targets, int target) {
+        TypeChange change = targets.change(target);
+        return change == null ? copies.of(source, targets.column(target)) : change.copy(copies, source);
     }
 
     @Override

@@ -79,7 +79,8 @@ public final class Format {
                         + "WithNames or WithNamesAndTypes, but found " + name));
     }
 
-    boolean isBinary() {
+    /** Whether values are bytes, and not text. */
+    public boolean isBinary() {
         return family == Family.ROW_BINARY || family == Family.ROW_BINARY_WITH_DEFAULTS || family == Family.NATIVE;
     }
 

@@ -32,8 +32,15 @@ public final class FormatDecoding implements Decoding {
     private final Parsing parsing;
     private final List<String> columns;
     private final SortedMap<String, ColumnRule> rules;
+    private final Map<String, String> formerTypes;
 
-    private FormatDecoding(Format format, Parsing parsing, List<String> columns, SortedMap<String, ColumnRule> rules) {
+    private FormatDecoding(
+            Format format,
+            Parsing parsing,
+            List<String> columns,
+            SortedMap<String, ColumnRule> rules,
+            Map<String, String> formerTypes) {
+        this.formerTypes = formerTypes;
         this.format = format;
         this.parsing = parsing;
         this.columns = columns;
@@ -42,12 +49,12 @@ public final class FormatDecoding implements Decoding {
 
     /** A message is a dead letter if the server would alter one of its values, or it has a name that no column has. */
     public static FormatDecoding exact(Format format) {
-        return new FormatDecoding(format, new Parsing(true, Map.of()), List.of(), new TreeMap<>());
+        return new FormatDecoding(format, new Parsing(true, Map.of()), List.of(), new TreeMap<>(), Map.of());
     }
 
     /** Text is parsed as leniently as in a direct insert, which wraps and cuts values, and skips unknown names. */
     public static FormatDecoding lenient(Format format) {
-        return new FormatDecoding(format, new Parsing(false, Map.of()), List.of(), new TreeMap<>());
+        return new FormatDecoding(format, new Parsing(false, Map.of()), List.of(), new TreeMap<>(), Map.of());
     }
 
     /** Whether {@link #settings} takes this name for a lenient decoding. */
@@ -71,7 +78,15 @@ public final class FormatDecoding implements Decoding {
      * @throws IllegalArgumentException if one of them cannot be honoured; the message names those that can
      */
     public FormatDecoding settings(Map<String, String> values) {
-        return new FormatDecoding(format, new Parsing(parsing.exact(), values), columns, rules);
+        return new FormatDecoding(format, new Parsing(parsing.exact(), values), columns, rules, formerTypes);
+    }
+
+    /**
+     * The types, by column, that the messages were written for. A message is a dead letter if it has a value for one of
+     * these columns that is gone, or whose new type would not hold the same value.
+     */
+    public FormatDecoding writtenFor(Map<String, String> types) {
+        return new FormatDecoding(format, parsing, columns, rules, new TreeMap<>(types));
     }
 
     /**
@@ -94,12 +109,12 @@ public final class FormatDecoding implements Decoding {
         for (String name : names) {
             if (!seen.add(name)) throw new IllegalArgumentException("the column " + name + " is filled twice");
         }
-        return new FormatDecoding(format, parsing, names, envelope);
+        return new FormatDecoding(format, parsing, names, envelope, formerTypes);
     }
 
     @Override
     public Decoder into(Rows rows) {
-        var targets = new Targets(rows, namesIn(rows.table()), rules, parsing.skipsUnknownNames());
+        var targets = new Targets(rows, namesIn(rows.table()), rules, parsing.skipsUnknownNames(), formerTypes);
         return format.isBinary() ? new BinaryDecoder(format, targets) : new TextDecoder(format, parsing, targets);
     }
 
@@ -137,7 +152,7 @@ public final class FormatDecoding implements Decoding {
     private String fingerprintWith(List<String> names) {
         return String.join(
                 "\n",
-                format + " " + parsing.fingerprint(),
+                format + " " + parsing.fingerprint() + (formerTypes.isEmpty() ? "" : " for " + formerTypes),
                 names.stream().map(Sql::identifier).collect(joining(", ")),
                 Decoding.json(rules, false).fingerprint());
     }

@@ -29,7 +29,13 @@ final class LineWriter {
 
     /** @param group the Nested column that it is an array of, or empty */
     @SuppressWarnings("ArrayRecordComponent") // Slots are never compared.
-    private record Slot(TableColumn definition, Part[] parts, boolean keepsNull, boolean flag, String group) {}
+    private record Slot(
+            TableColumn definition,
+            Part[] parts,
+            boolean keepsNull,
+            boolean flag,
+            String group,
+            @Nullable TypeChange change) {}
 
     private final Syntax syntax;
     private final Syntax.Wire wire;
@@ -52,10 +58,17 @@ final class LineWriter {
         slots = new Slot[targets.count()];
         for (int target = 0; target < slots.length; target++) {
             TableColumn definition = definitions.get(target);
-            Part[] parts = partsOf(definition.name(), Types.blank(targets.column(target)), parsing.exact())
+            TypeChange change = targets.change(target);
+            boolean checked = parsing.exact() || (change != null && change.needsRangeCheck());
+            Part[] parts = partsOf(definition.name(), Types.blank(targets.column(target)), checked)
                     .toArray(Part[]::new);
             slots[target] = new Slot(
-                    definition, parts, targets.keepsNull(target), targets.isFlag(target), Rows.nestedGroup(definition));
+                    definition,
+                    parts,
+                    targets.keepsNull(target),
+                    targets.isFlag(target),
+                    Rows.nestedGroup(definition),
+                    change);
         }
         Map<String, Object> settings = parsing.forServer();
         settings.putAll(wire.settings());
@@ -102,6 +115,8 @@ final class LineWriter {
         for (int target = 0; target < slots.length; target++) {
             Slot slot = slots[target];
             int field = fieldOf[target];
+            if (slot.change != null && field != Targets.NONE)
+                checkMeaning(slot.change, fields.from(field), fields.to(field));
             if (field == Targets.NONE || takesDefault(slot, fields.from(field), fields.to(field))) {
                 line.add(wire.separator());
                 line.add(wire.nullText());
@@ -115,6 +130,11 @@ final class LineWriter {
         targets.spend(line.length());
         line.appendTo(lines);
         targets.endRow(message);
+    }
+
+    private void checkMeaning(TypeChange change, int from, int to) {
+        if (syntax.isNull(from, to)) change.checkNull();
+        else if (!syntax.isDefault(from, to)) change.checkMeaning(new String(syntax.in.bytes, from, to - from, UTF_8));
     }
 
     private boolean takesDefault(Slot slot, int from, int to) {
@@ -136,6 +156,7 @@ final class LineWriter {
             if (!slot.group.isEmpty())
                 length = valueIn(from + wrapping, to - wrapping).skipArray();
         } catch (IllegalArgumentException | BadMessageException e) {
+            if (slot.change != null) throw slot.change.refusal(String.valueOf(e.getMessage()));
             throw new BadMessageException("column " + slot.definition.name() + ", value "
                     + Excerpt.of(syntax.in.bytes, from, to) + ": " + e.getMessage());
         }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The columns that messages fill, numbered from 0 as the decoding lists them, and the row that is being appended to them. */
 final class Targets {
@@ -35,9 +36,18 @@ final class Targets {
     private final Map<String, Integer> byLowerName = new HashMap<>();
     private final boolean skipsUnknown;
     private final Map<String, Long> unknown = new HashMap<>();
+    private final Map<String, String> formerTypes;
+    /** The columns that the messages were written for, and that they can no longer fill. */
+    private final List<String> gone;
+
     private long spent;
 
-    Targets(Rows rows, List<String> names, Map<String, ColumnRule> rules, boolean skipsUnknown) {
+    Targets(
+            Rows rows,
+            List<String> names,
+            Map<String, ColumnRule> rules,
+            boolean skipsUnknown,
+            Map<String, String> formerTypes) {
         if (names.isEmpty())
             throw new RefusedException(rows.table().name() + " has no column left for the messages to fill");
         this.rows = rows;
@@ -54,6 +64,10 @@ final class Targets {
             byName.put(name, target);
             byLowerName.merge(name.toLowerCase(Locale.ROOT), target, (one, other) -> NONE);
         }
+        this.formerTypes = formerTypes;
+        gone = formerTypes.keySet().stream()
+                .filter(name -> !byName.containsKey(name))
+                .toList();
     }
 
     Rows rows() {
@@ -70,6 +84,22 @@ final class Targets {
 
     Column column(int target) {
         return rows.block().columns().get(buffers[target]);
+    }
+
+    /** Null if the column still has the type that the messages were written for. */
+    @Nullable
+    TypeChange change(int target) {
+        Column now = column(target);
+        String type = formerTypes.get(names.get(target));
+        if (type == null || type.equals(now.type())) return null;
+        Column former = Column.of(type, now.serverZone());
+        return former.type().equals(now.type()) ? null : new TypeChange(names.get(target), former, now);
+    }
+
+    /** The column as the messages know it. */
+    Column asWritten(int target) {
+        TypeChange change = change(target);
+        return change == null ? column(target) : change.from();
     }
 
     boolean isFlag(int target) {
@@ -98,7 +128,8 @@ final class Targets {
     /** The column of this name, or else the only one that differs from it in case alone. */
     int find(String name) {
         Integer exact = byName.get(name);
-        return exact != null ? exact : byLowerName.getOrDefault(name.toLowerCase(Locale.ROOT), NONE);
+        if (exact != null) return exact;
+        return gone.contains(name) ? NONE : byLowerName.getOrDefault(name.toLowerCase(Locale.ROOT), NONE);
     }
 
     /** The column of each name in a header. */
@@ -122,7 +153,12 @@ final class Targets {
                 unknown.size() < MAX_NAMED_FIELDS || unknown.containsKey(shown) ? shown : "(others)", 1L, Long::sum);
     }
 
-    private void checkSkippable(String name) {
+    void checkSkippable(String name) {
+        for (String column : gone) {
+            if (column.equalsIgnoreCase(name) || column.startsWith(name + "."))
+                throw new BadMessageException(
+                        "the column " + column + " was dropped or renamed after the message was accepted");
+        }
         if (!skipsUnknown) throw new BadMessageException("the field " + Excerpt.of(name) + " has no column");
     }
 

@@ -184,7 +184,7 @@ final class TextDecoder implements Decoding.Decoder {
         for (int i = 0; i < names.size(); i++) {
             int target = targets.find(names.get(i));
             if (target == Targets.NONE) continue;
-            String type = targets.column(target).type();
+            String type = targets.asWritten(target).type();
             if (!type.replace(" ", "").equals(types.get(i).replace(" ", ""))) {
                 return "the header gives %s the type %s, but the column is a %s"
                         .formatted(targets.names().get(target), Excerpt.of(types.get(i)), type);

@@ -77,6 +77,16 @@ public final class LocalQueue implements AutoCloseable {
         return offer.answer;
     }
 
+    /** Makes the keys of a queue's undelivered parcels count for any owner. Returns the offset after the last of those. */
+    public long disownKeys(String queue) throws IOException {
+        return database.transaction(() -> {
+            long from = database.number("SELECT delivered FROM queues WHERE name = ?", queue);
+            long to = database.number("SELECT accepted FROM queues WHERE name = ?", queue);
+            database.update("UPDATE request_keys SET owner = '' WHERE first >= ? AND first < ?", from, to);
+            return to;
+        });
+    }
+
     /** The reading end of a queue, for one pipeline. */
     public QueueSource source(String queue) {
         return sources.computeIfAbsent(queue, name -> new QueueSource(database, space, name));

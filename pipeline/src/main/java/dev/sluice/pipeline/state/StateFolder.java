@@ -31,6 +31,7 @@ public final class StateFolder implements AutoCloseable {
             ALTER TABLE request_keys RENAME COLUMN at TO expires;
             UPDATE request_keys SET expires = expires + 86400;
             ALTER TABLE request_keys ADD COLUMN first INTEGER NOT NULL DEFAULT -1;
+            ALTER TABLE request_keys ADD COLUMN owner TEXT NOT NULL DEFAULT '';
             CREATE TABLE senders (name TEXT PRIMARY KEY, sealed BLOB NOT NULL)""";
 
     /** Closing any channel of a file drops the process's lock on it, so a second opener here must not get that far. */
