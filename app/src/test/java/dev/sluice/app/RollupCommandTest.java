@@ -80,17 +80,16 @@ class RollupCommandTest extends CommandFixture {
                 assertThat(round).as("rounds, after:%n%s", service.err()).isLessThan(600);
                 if (proxy.fired()) {
                     cuts++;
-                    proxy.injectAfter(
-                            "`t` (",
-                            Fault.CUT,
-                            random.nextBoolean() ? Direction.TO_SERVER : Direction.TO_CLIENT,
-                            random.nextInt(1500));
+                    armACut(proxy, random);
                 }
                 post(service, BodyPublishers.ofString(lines(last + 1, last + 500)), "round-" + round);
                 last += 500;
                 Thread.sleep(random.nextInt(200));
-                if (db.query("EXISTS r").one(Boolean.class) && ++sinceReady % 8 == 4 && sinceReady < 24)
+                if (db.query("EXISTS r").one(Boolean.class) && ++sinceReady % 8 == 4 && sinceReady < 24) {
                     killAndRestart(engine);
+                    // A cut that was counting a connection's bytes would wait for that one for ever.
+                    armACut(proxy, random);
+                }
             }
             proxy.clear();
             int rows = last;
@@ -133,6 +132,11 @@ class RollupCommandTest extends CommandFixture {
                             .out())
                     .contains("0 rows written");
         }
+    }
+
+    private static void armACut(FaultProxy proxy, Random random) {
+        Direction direction = random.nextBoolean() ? Direction.TO_SERVER : Direction.TO_CLIENT;
+        proxy.injectAfter("`t` (", Fault.CUT, direction, random.nextInt(1500));
     }
 
     private void killAndRestart(Engine engine) {
