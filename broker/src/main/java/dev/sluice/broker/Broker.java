@@ -64,6 +64,13 @@ public final class Broker implements AutoCloseable {
         return process.pid();
     }
 
+    /** @throws IOException with the end of its log, if it has ended */
+    public void checkAlive() throws IOException {
+        if (process.isAlive()) return;
+        String log = Files.readString(dir.resolve("broker.log"));
+        throw new IOException("the broker has ended: " + log.substring(Math.max(0, log.length() - 3000)));
+    }
+
     /** A client for making topics and the like, which the caller closes. */
     public Admin admin() {
         return Admin.create(Map.of("bootstrap.servers", servers(), "reconnect.backoff.max.ms", "100"));

@@ -43,14 +43,22 @@ final class ClientProperties {
             "value.deserializer", "Sluice reads the bytes itself");
 
     private static final Map<String, String> DEFAULTS = Map.of(
-            "max.poll.records", "1000",
+            "max.poll.records",
+            "1000",
             // The responses of all brokers may be in memory together.
-            "fetch.max.bytes", Integer.toString(8 << 20),
+            "fetch.max.bytes",
+            Integer.toString(8 << 20),
             // The system's own buffer grows as far as a connection needs.
-            "receive.buffer.bytes", "-1",
+            "receive.buffer.bytes",
+            "-1",
+            // The polling thread never waits for ClickHouse. This also bounds the wait for a join that gets no answer.
+            "max.poll.interval.ms",
+            "45000",
             // How soon new partitions and topics are found.
-            "metadata.max.age.ms", "15000",
-            "enable.metrics.push", "false");
+            "metadata.max.age.ms",
+            "15000",
+            "enable.metrics.push",
+            "false");
 
     private ClientProperties() {}
 

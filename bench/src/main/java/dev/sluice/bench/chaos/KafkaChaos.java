@@ -62,6 +62,7 @@ public final class KafkaChaos {
                 return arena.audit(accepted);
             } catch (IllegalStateException stuck) {
                 for (Member member : members) System.out.println(String.join("\n", member.worker.lastLines(20)) + "\n");
+                broker.checkAlive();
                 throw stuck;
             } finally {
                 members.forEach(member -> member.worker.close());
