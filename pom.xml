@@ -161,6 +161,8 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>-Xmx512m -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
+          <!-- Many tests mostly wait. Each JVM has servers of its own. -->
+          <forkCount>2</forkCount>
           <excludedGroups>${skippedTags}</excludedGroups>
           <useModulePath>false</useModulePath>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>

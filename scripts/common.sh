@@ -8,7 +8,7 @@ find_jdk() {
 
 maven() {
   command -v mvn >/dev/null || fail "Maven is needed to build Sluice, and mvn is not on the PATH"
-  MAVEN_OPTS="--sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED ${MAVEN_OPTS:-}" \
+  MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m --sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED ${MAVEN_OPTS:-}" \
     mvn -B -ntp -f "$root/pom.xml" "$@"
 }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.client.ClickHouse;
 import dev.sluice.embedded.Engine;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class OtherCommandsTest extends CommandFixture {
@@ -38,6 +39,7 @@ class OtherCommandsTest extends CommandFixture {
     }
 
     @Test
+    @Tag("slow")
     void commandsShareAStateFoldersEngineOrStartIt() throws Exception {
         url = null;
         write("in", lines(1, 3));
@@ -54,6 +56,7 @@ class OtherCommandsTest extends CommandFixture {
     }
 
     @Test
+    @Tag("slow")
     void theDemoAddsUp() throws Exception {
         assertThat(sluice("demo", "--seconds", "2").endsWith(0).out())
                 .contains("SIGKILL", "status page is at http://127.0.0.1:")

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class LagTest extends OnKafka {
@@ -22,7 +21,6 @@ class LagTest extends OnKafka {
     }
 
     @Test
-    @Tag("slow")
     void goesOnGrowingWhileThePipelineIsPausedAndFetchesNothing() throws Exception {
         createTopic(2);
         produce(0, 10, 2);

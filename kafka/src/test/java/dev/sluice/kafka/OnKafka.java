@@ -37,10 +37,12 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A topic on a real broker, and a table {@code t} on the real engine that is safe to retry. */
 @ExtendWith(ClickHouseExtension.class)
+@Tag("slow")
 abstract class OnKafka {
     static final int WINDOW = 20;
     private static final int TABLE_PARTITIONS = 3;

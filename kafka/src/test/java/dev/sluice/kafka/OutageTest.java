@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.admin.MemberDescription;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Outages of ClickHouse and of the broker. */
@@ -40,7 +39,6 @@ class OutageTest extends OnKafka {
     }
 
     @Test
-    @Tag("slow")
     void aWorkerStaysInItsGroupWhileClickHouseIsDown(Engine engine) throws Exception {
         createTopic(2);
         produce(0, 10, 2);
@@ -68,7 +66,6 @@ class OutageTest extends OnKafka {
     }
 
     @Test
-    @Tag("slow")
     void aBrokerThatDiesBeforeTheAcknowledgementIsAPause() throws Exception {
         createTopic(2);
         produce(0, 10, 2);

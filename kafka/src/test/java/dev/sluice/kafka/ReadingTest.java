@@ -22,7 +22,6 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What one worker makes of the things that a topic can hold. */
@@ -121,7 +120,6 @@ class ReadingTest extends OnKafka {
     }
 
     @Test
-    @Tag("slow")
     void recordsThatExpandBeyondTheHeapAreReadAFewAtATime() throws Exception {
         createTopic(1);
         String padding = " ".repeat(900_000);

@@ -7,7 +7,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -88,7 +87,6 @@ class RebalanceTest extends OnKafka {
     }
 
     @Test
-    @Tag("slow")
     void aWorkerThatStallsJustBeforeSendingIsFenced() throws Exception {
         createTopic(2);
         produce(0, 30, 2);
@@ -113,7 +111,6 @@ class RebalanceTest extends OnKafka {
     }
 
     @Test
-    @Tag("slow")
     void aThousandPartitionsAreAnnouncedAndSettled() throws Exception {
         createTopic(1000);
         produce(0, 3000, 1000);

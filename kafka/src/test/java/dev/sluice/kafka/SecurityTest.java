@@ -10,12 +10,10 @@ import java.util.function.Function;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** SASL over TLS, on a broker of its own. */
-@Tag("slow")
 class SecurityTest extends OnKafka {
     private static final String LOGIN = "org.apache.kafka.common.security.plain.PlainLoginModule required ";
 

@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which Distributed tables are taken, and how a batch that is on some of their shards is completed. */
+@Tag("slow")
 class DistributedTest extends OnShards {
     private static final List<TableName> T = List.of(TableName.parse("t"));
 
@@ -127,7 +128,6 @@ class DistributedTest extends OnShards {
         repairs(type, key);
     }
 
-    @Tag("slow")
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             Int16                  | k
@@ -157,7 +157,6 @@ class DistributedTest extends OnShards {
         assertThat(ids()).isEqualTo(upTo(60));
     }
 
-    @Tag("slow")
     @Test
     void theServerOfTheUrlNeedNotBeAShard() throws InterruptedException {
         second.execute("CREATE TABLE local " + PARTITIONED);
@@ -173,7 +172,6 @@ class DistributedTest extends OnShards {
                 .isEqualTo(upTo(10));
     }
 
-    @Tag("slow")
     @ParameterizedTest
     @CsvSource({"reweighted, false, 0", "reweighted, true, 12", "near, false, 12"})
     void aChangedClusterLeavesABatchUnsureUnlessAllOfItIsFound(String cluster, boolean partly, int unsure)
@@ -189,7 +187,6 @@ class DistributedTest extends OnShards {
         assertThat(ids()).isEqualTo(before);
     }
 
-    @Tag("slow")
     @Test
     void aShardThatIsAddedLeavesAStoredBatchAlone() throws InterruptedException {
         create(PARTITIONED, "id");
@@ -217,7 +214,6 @@ class DistributedTest extends OnShards {
                         letter.reason().contains("violates the constraint c") && (onShard || !letter.unsure()));
     }
 
-    @Tag("slow")
     @Test
     void aViewOnAShardIsReportedOnlyIfItsBatchWasInDoubt() throws InterruptedException {
         create(PARTITIONED, "id");

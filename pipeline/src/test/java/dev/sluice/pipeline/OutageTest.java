@@ -32,6 +32,7 @@ class OutageTest extends OnServer {
 
     @ParameterizedTest
     @EnumSource(Direction.class)
+    @Tag("slow")
     void aCutAnywhereInAnInsertOrItsReplyStoresEveryRowOnce(Direction direction) throws Exception {
         cutEvery(direction == Direction.TO_SERVER ? 29 : 401, direction);
     }

@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class RepairTest extends RollupFixture {
     private static final List<String> JANUARY = List.of("202601");
 
@@ -58,7 +59,6 @@ class RepairTest extends RollupFixture {
         assertThat(rows("SHOW TABLES")).containsExactly("bets", "daily", "daily_feed", "daily_states");
     }
 
-    @Tag("slow")
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -116,7 +116,6 @@ class RepairTest extends RollupFixture {
     }
 
     @Test
-    @Tag("slow")
     void neverCallsAPartitionRightThatOthersKeepWriting() throws Exception {
         betUnseen("2026-01-06", 2);
         var stop = new AtomicBoolean();
@@ -133,7 +132,6 @@ class RepairTest extends RollupFixture {
     }
 
     @Test
-    @Tag("slow")
     void aRebuildThatIsCutShortStaysInDoubtUntilItIsVerified(Engine engine, TestDatabase database) {
         betUnseen("2026-01-06", 2);
         try (var proxy = FaultProxy.to(engine.port());
