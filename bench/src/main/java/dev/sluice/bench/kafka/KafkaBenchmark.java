@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Sluice beside a plain worker and ClickHouse's Kafka engine. */
 public final class KafkaBenchmark {
-    private static final int ROWS = Integer.getInteger("rows", 15_000_000);
+    private static final int ROWS = Integer.getInteger("rows", 12_000_000);
     private static final int ROUNDS = Integer.getInteger("rounds", 3);
     private static final int PLAIN_BATCH = 100_000;
 
@@ -49,7 +49,7 @@ public final class KafkaBenchmark {
                             new Contender(PLAIN, ROWS, () -> stage.plainWorker("json", PLAIN_BATCH)),
                             new Contender(PLAIN + ", 500k a batch", ROWS, () -> stage.plainWorker("json", 500_000)),
                             new Contender(
-                                    ENGINE, Math.min(ROWS, 5_000_000), () -> stage.kafkaEngine("json", Bets.COLUMNS)),
+                                    ENGINE, Math.min(ROWS, 4_000_000), () -> stage.kafkaEngine("json", Bets.COLUMNS)),
                             new Contender(JSON, ROWS, () -> stage.sluice("json", "")),
                             new Contender(
                                     AVRO, ROWS, () -> stage.sluice("avro", "schema-registry: " + registry.url()))));

@@ -4,6 +4,7 @@ import dev.sluice.app.demo.Bets;
 import dev.sluice.bench.Workload;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -17,7 +18,7 @@ final class Latency {
     private static final int SECONDS = 15;
 
     private static final String QUANTILES = """
-            SELECT quantilesExact(0.5, 0.99, 1)(toUnixTimestamp64Milli(ended) - produced) FROM t JOIN (
+            SELECT arrayJoin(quantilesExact(0.5, 0.99, 1)(toUnixTimestamp64Milli(ended) - produced)) FROM t JOIN (
                 SELECT toUInt64(extract(Settings['insert_deduplication_token'], '^sluice-([0-9]+)')) AS marker,
                     event_time_microseconds AS ended
                 FROM system.query_log WHERE type = 'QueryFinish' AND query_kind = 'Insert' AND has(tables, 'default.t')
@@ -38,14 +39,14 @@ final class Latency {
                 Thread.sleep(100);
         }
         stage.db.execute("SYSTEM FLUSH LOGS query_log");
-        long[] millis = stage.db
+        List<Long> millis = stage.db
                 .query(QUANTILES)
                 .param("first", Bets.FIRST_ID + ROWS_PER_SECOND * WARM_UP_SECONDS)
-                .one(long[].class);
+                .list(Long.class);
         stage.db.execute("DROP TABLE t SYNC");
         System.out.printf(
                 "From produce to visible at %,d rows/s, with a wait of %s: median %d ms, 99%% %d ms, longest %d ms%n",
-                ROWS_PER_SECOND, wait, millis[0], millis[1], millis[2]);
+                ROWS_PER_SECOND, wait, millis.get(0), millis.get(1), millis.get(2));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The rows are counted in the table.
