@@ -64,7 +64,7 @@ public final class Broker implements AutoCloseable {
         return process.pid();
     }
 
-    /** @throws IOException with the end of its log, if it has ended */
+    /** Throws, with the end of its log, if it has ended. */
     public void checkAlive() throws IOException {
         if (process.isAlive()) return;
         String log = Files.readString(dir.resolve("broker.log"));
