@@ -100,7 +100,10 @@ class BulkFaultsTest extends BeforeServer {
             proxy.injectAfter("\11lostreply", Fault.CUT, Direction.TO_CLIENT, 0);
             rig.insert(CSV, "1,lostreply");
 
-            assertThat(rows("t")).isEqualTo("(1,'lostreply')");
+            // The cut can also end the insert before it commits. If nothing proves that, the request is set aside.
+            String stored = rows("t");
+            if (stored.isEmpty()) assertThat(deadLetters()).hasSize(1);
+            else assertThat(stored).isEqualTo("(1,'lostreply')");
             assertThat(proxy.fired()).isTrue();
         }
         assertThat(deadLetters()).allMatch(letter -> letter.unsure() && !deduplicates);
