@@ -3,6 +3,7 @@ package dev.sluice.gateway;
 import static dev.sluice.gateway.Rig.query;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.embedded.FaultProxy;
 import dev.sluice.pipeline.DeadLetter;
 import java.io.IOException;
 import java.time.Duration;
@@ -143,5 +144,66 @@ class ChangedTableTest extends BeforeServer {
         rig.start();
 
         assertThat(rows("t")).isEqualTo("(1,'a')");
+    }
+
+    /** Runs the requests while ClickHouse is out of reach of a gateway that has just started. */
+    private void duringAnOutage(Runnable requests, Runnable afterwards) throws IOException {
+        String url = rig.url;
+        try (FaultProxy gone = FaultProxy.to(engine.port())) {
+            rig.url = url.replace(":" + engine.port(), ":" + gone.port());
+        }
+        rig.start();
+        requests.run();
+        afterwards.run();
+        rig.url = url;
+        rig.start();
+    }
+
+    @Test
+    void anOutageTakesNoRowsWhoseMeaningNeedsATableThatWasNeverSeen() throws IOException {
+        rig.insert(CSV, "1,a");
+        db.execute("CREATE TABLE other AS t");
+        duringAnOutage(
+                () -> {
+                    for (String format : List.of("CSV", "RowBinary", "Parquet"))
+                        assertRefused(
+                                rig.post(query("INSERT INTO other FORMAT " + format), "2,b"), 503, "what columns");
+                    rig.insert(query("INSERT INTO other (s, id) FORMAT CSV"), "c,3");
+                    send("RowBinary", "SELECT 4::UInt32, 'd'");
+                },
+                () -> {});
+
+        assertThat(rows("other")).isEqualTo("(3,'c')");
+        assertThat(rows("t")).isEqualTo("(1,'a'),(4,'d')");
+    }
+
+    @Test
+    void rowsFromAnOutageThatCouldMeanEitherLayoutAreDeadLetters() throws IOException {
+        replaceTable("a Decimal(9, 2), b Decimal(9, 2)");
+        rig.insert(CSV, "1,1");
+        rig.awaitDelivery();
+        duringAnOutage(
+                () -> {
+                    send("RowBinary", "SELECT 2::Decimal(9, 2), 2::Decimal(9, 2)");
+                    send("RowBinaryWithNamesAndTypes", "SELECT 3::Decimal(9, 2) AS a, 3::Decimal(9, 2) AS b");
+                    rig.insert(CSV, "4,4");
+                },
+                () -> replaceTable("a Decimal(9, 4), b Decimal(9, 2)"));
+        assertThat(rows("t")).isEqualTo("(3,3),(4,4)");
+
+        rig.insert(CSV, "1,1");
+        rig.awaitDelivery();
+        duringAnOutage(() -> rig.insert(CSV, "5,6"), () -> replaceTable("b Decimal(9, 2), a Decimal(9, 4)"));
+
+        assertThat(rows("t")).isEmpty();
+        assertThat(reasons()).hasSize(2).allMatch(reason -> reason.contains("may be meant either way"));
+    }
+
+    @Test
+    void textFromAnOutageIsStoredAfterAColumnIsAdded() throws IOException {
+        rig.insert(CSV, "1,a");
+        duringAnOutage(() -> rig.insert(CSV, "2,b"), () -> db.execute("ALTER TABLE t ADD COLUMN n UInt8 FIRST"));
+
+        assertThat(rows("t")).isEqualTo("(0,1,'a'),(0,2,'b')");
     }
 }

@@ -57,7 +57,7 @@ final class Admission {
 
     /** @throws RefusedException if Sluice cannot write this format to the table */
     static Admission of(Route asked, Sender sender, Table table, String definition, Queries converter) {
-        Route route = asked.boundTo(table);
+        Route route = asked.boundTo(Layout.of(table), TokenWatch.ownerOf(table));
         FormatDecoding decoding = route.joined().orElse(null);
         if (decoding == null) {
             route.decoding(converter).into(new Rows(table));

@@ -3,7 +3,6 @@ package dev.sluice.gateway.delivery;
 import dev.sluice.gateway.dialect.InsertRequest;
 import dev.sluice.gateway.dialect.Refusal;
 import dev.sluice.gateway.dialect.Shape;
-import dev.sluice.pipeline.format.Format;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
@@ -48,16 +47,9 @@ final class Admissions {
     /** A request whose meaning depends on what its table is just now waits for a look at that. */
     CompletableFuture<Current> of(InsertRequest request) {
         Shape shape = request.shape();
-        if (request.token() == null && namesColumnsInText(shape))
+        if (request.token() == null && !shape.leansOnTheTable())
             return recent(shape).thenApply(admission -> new Current(admission, false));
         return recent(shape).thenCompose(admission -> confirm(shape, admission));
-    }
-
-    private static boolean namesColumnsInText(Shape shape) {
-        return Format.find(shape.format())
-                .filter(format -> !format.isBinary()
-                        && !(format.isPositional() && shape.columns().isEmpty()))
-                .isPresent();
     }
 
     private CompletableFuture<Current> confirm(Shape shape, Admission last) {

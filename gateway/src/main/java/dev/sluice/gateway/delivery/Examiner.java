@@ -17,6 +17,7 @@ import dev.sluice.gateway.dialect.Settings;
 import dev.sluice.gateway.dialect.Shape;
 import dev.sluice.pipeline.format.Format;
 import dev.sluice.pipeline.source.RefusedException;
+import dev.sluice.pipeline.state.KnownLayouts;
 import dev.sluice.tables.Catalog;
 import dev.sluice.tables.Doctor;
 import dev.sluice.tables.Grants;
@@ -56,6 +57,7 @@ final class Examiner implements AutoCloseable {
 
     private final Supplier<ClientBuilder> server;
     private final Senders senders;
+    private final KnownLayouts layouts;
     private final ClickHouse own;
     private final Catalog catalog = new Catalog();
     private final Map<String, Long> deniedAt = new ConcurrentHashMap<>();
@@ -63,7 +65,8 @@ final class Examiner implements AutoCloseable {
 
     private volatile boolean serverUp = true;
 
-    Examiner(Supplier<ClientBuilder> server, Senders senders, int connections) {
+    Examiner(Supplier<ClientBuilder> server, Senders senders, KnownLayouts layouts, int connections) {
+        this.layouts = layouts;
         this.server = () -> server.get()
                 .connectTimeout(PATIENCE)
                 .socketTimeout(PATIENCE)
@@ -90,10 +93,17 @@ final class Examiner implements AutoCloseable {
             if (e instanceof ServerException error) refuseIfFinal(error, login);
             Sender sender = senders.find(login)
                     .orElseThrow(() -> Refusal.unavailable("ClickHouse cannot check these credentials now"));
-            if (earlier != null) return earlier;
-            Route route = route(shape, sender);
-            return supported(route, () -> Admission.unseen(route, sender));
+            return earlier != null ? earlier : admitUnseen(shape, sender);
         }
+    }
+
+    private Admission admitUnseen(Shape shape, Sender sender) throws IOException {
+        Route asked = route(shape, sender);
+        Optional<Layout> last = layouts.find(asked.table()).map(Layout::parse);
+        if (last.isEmpty() && shape.leansOnTheTable())
+            throw Refusal.unavailable("ClickHouse cannot say now what columns " + asked.table() + " has");
+        Route route = last.map(layout -> asked.boundTo(layout, "")).orElse(asked);
+        return supported(route, () -> Admission.unseen(route, sender));
     }
 
     boolean isServerUp() {
@@ -141,10 +151,11 @@ final class Examiner implements AutoCloseable {
                 Format.find(shape.format()).map(Format::toString).orElse(shape.format()),
                 settings,
                 Map.of(),
-                "");
+                "",
+                Assumed.NOTHING);
     }
 
-    private Admission admit(ClickHouse db, Route route, Sender sender, Shape shape) {
+    private Admission admit(ClickHouse db, Route route, Sender sender, Shape shape) throws IOException {
         try {
             insertNothing(db, route, shape.columns());
         } catch (ServerException e) {
@@ -163,6 +174,7 @@ final class Examiner implements AutoCloseable {
             return Admission.notQueueable(route, "Sluice's own account cannot see its table: " + e.getMessage());
         }
         report(table);
+        layouts.remember(route.table(), Layout.of(table).text());
         String definition = before.equals(definition(route.table())) ? before.orElse("") : "";
         return supported(route, () -> Admission.of(route, sender, table, definition, own));
     }

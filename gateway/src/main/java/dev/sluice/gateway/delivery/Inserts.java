@@ -69,7 +69,7 @@ public final class Inserts implements AutoCloseable {
         senders = new Senders(state.senders(), seal, server);
         // No lane ever waits for another's connections.
         own = server.get().poolSize(4 * Lanes.MAX_OPEN).build();
-        examiner = new Examiner(server, senders, Admissions.MAX_EXAMINED);
+        examiner = new Examiner(server, senders, state.layouts(), Admissions.MAX_EXAMINED);
         admissions = new Admissions(examiner);
         lanes = new Lanes(queue, own, senders, options.batch());
         arrivals = new Arrivals(queue, own);
@@ -118,7 +118,7 @@ public final class Inserts implements AutoCloseable {
         String token = request.token();
         if (token != null && token.length() > MAX_TOKEN_LENGTH)
             throw new Refusal(400, BAD_ARGUMENTS, "an insert_deduplication_token may have 1,024 characters");
-        Route route = choice.route();
+        Route route = confirmed ? choice.route() : choice.route().unconfirmed(request.shape());
         // One user's tokens must not be able to keep another's rows out.
         RequestKey key = token == null
                 ? null

@@ -1,27 +1,17 @@
 package dev.sluice.gateway.delivery;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.client.sql.Sql;
 import dev.sluice.pipeline.Activity;
 import dev.sluice.pipeline.GaveUpException;
 import dev.sluice.pipeline.Pipeline;
-import dev.sluice.pipeline.decode.BadMessageException;
-import dev.sluice.pipeline.decode.Decoding;
-import dev.sluice.pipeline.decode.Rows;
-import dev.sluice.pipeline.source.Message;
-import dev.sluice.pipeline.source.RefusedException;
 import dev.sluice.pipeline.state.QueueSource;
-import dev.sluice.tables.Table;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,51 +20,6 @@ import org.slf4j.LoggerFactory;
 final class Lane {
     private static final Logger LOG = LoggerFactory.getLogger(Inserts.class);
     private static final Duration PAUSE = Duration.ofSeconds(2);
-
-    /**
-     * Makes dead letters of requests that the table no longer fits, as when one of their columns was dropped.
-     *
-     * @param watch hears of each request before it is decoded
-     */
-    record Tolerant(Decoding decoding, Function<Rows, Consumer<Message>> watch) implements Decoding {
-        @Override
-        public Decoder into(Rows rows) {
-            Consumer<Message> before = watch.apply(rows);
-            Decoder decoder = orRefusing(rows);
-            return new Decoder() {
-                @Override
-                public void decode(Message message) {
-                    before.accept(message);
-                    decoder.decode(message);
-                }
-
-                @Override
-                public Map<String, Long> takeUnknownFields() {
-                    return decoder.takeUnknownFields();
-                }
-            };
-        }
-
-        private Decoder orRefusing(Rows rows) {
-            try {
-                return decoding.into(rows);
-            } catch (RefusedException e) {
-                return message -> {
-                    throw new BadMessageException(requireNonNull(e.getMessage()));
-                };
-            }
-        }
-
-        @Override
-        public String fingerprint() {
-            return decoding.fingerprint();
-        }
-
-        @Override
-        public String fingerprint(Table table) {
-            return decoding.fingerprint(table);
-        }
-    }
 
     final Route route;
     final String queueName;

@@ -6,6 +6,7 @@ import dev.sluice.client.ClickHouse;
 import dev.sluice.client.Queries;
 import dev.sluice.client.sql.TableName;
 import dev.sluice.gateway.dialect.Settings;
+import dev.sluice.gateway.dialect.Shape;
 import dev.sluice.pipeline.Guarantee;
 import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.Writer;
@@ -15,14 +16,13 @@ import dev.sluice.pipeline.format.ConvertedDecoding;
 import dev.sluice.pipeline.format.Format;
 import dev.sluice.pipeline.format.FormatDecoding;
 import dev.sluice.pipeline.source.Message;
-import dev.sluice.tables.Table;
-import dev.sluice.tables.TableColumn;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -42,7 +42,8 @@ record Route(
         String format,
         Map<String, String> settings,
         Map<String, String> types,
-        String owner) {
+        String owner,
+        Assumed assumed) {
     /** No pipeline's name can begin so. */
     static boolean isQueueName(String name) {
         return name.startsWith("{");
@@ -53,11 +54,16 @@ record Route(
         return new Route(
                 json.getString("user"),
                 new TableName(json.getString("database"), json.getString("table")),
-                json.getJsonArray("columns").stream().map(String.class::cast).toList(),
+                texts(json.getJsonArray("columns")),
                 json.getString("format"),
                 texts(json.getJsonObject("settings")),
                 texts(json.getJsonObject("types")),
-                json.getString("owner"));
+                json.getString("owner"),
+                Assumed.valueOf(json.getString("assumed", Assumed.NOTHING.name())));
+    }
+
+    static List<String> texts(JsonArray json) {
+        return json.stream().map(String.class::cast).toList();
     }
 
     static Map<String, String> texts(JsonObject json) {
@@ -75,25 +81,42 @@ record Route(
                 .put("settings", new JsonObject(new TreeMap<>(settings)))
                 .put("types", new JsonObject(new TreeMap<>(types)))
                 .put("owner", owner)
+                .put("assumed", assumed.name())
                 .put("first", firstOffset)
                 .encode();
     }
 
     /** Places and types mean what the table has now, and not what it will have by the time of delivery. */
-    Route boundTo(Table now) {
-        List<String> names =
-                FormatDecoding.lenient(Format.named("Values")).columns(columns).namesIn(now);
-        Map<String, String> typesNow = now.columns().stream()
-                .filter(column -> names.contains(column.name()))
-                .collect(toMap(TableColumn::name, TableColumn::type));
-        boolean placed = Format.find(format).map(Format::isPositional).orElse(true);
-        return new Route(user, table, placed ? names : columns, format, settings, typesNow, TokenWatch.ownerOf(now));
+    Route boundTo(Layout layout, String tableOwner) {
+        List<String> names = columns.isEmpty() ? layout.listed() : columns;
+        Map<String, String> typesNow = new HashMap<>(layout.types());
+        typesNow.keySet().retainAll(Set.copyOf(names));
+        return new Route(user, table, isPlaced() ? names : columns, format, settings, typesNow, tableOwner, assumed);
+    }
+
+    private boolean isPlaced() {
+        return Format.find(format).map(Format::isPositional).orElse(true);
+    }
+
+    /** The same, for a request of this shape whose table could not be seen when it came. */
+    Route unconfirmed(Shape shape) {
+        if (!shape.leansOnTheTable()) return this;
+        boolean ordered = isPlaced() && shape.columns().isEmpty();
+        return new Route(
+                user,
+                table,
+                columns,
+                format,
+                settings,
+                types,
+                owner,
+                ordered ? Assumed.TYPES_AND_ORDER : Assumed.TYPES);
     }
 
     Route withExpressions() {
         Map<String, String> more = new HashMap<>(settings);
         more.put(FormatDecoding.EXPRESSIONS, "1");
-        return new Route(user, table, columns, format, more, types, owner);
+        return new Route(user, table, columns, format, more, types, owner, assumed);
     }
 
     /** The decoding, if Sluice can split this format itself. */
@@ -117,7 +140,7 @@ record Route(
         return Pipeline.builder(own, table.toString())
                 .name(toString())
                 .writer(new Writer(sender, insertSettings()))
-                .decoding(new Lane.Tolerant(decoding(own), watch))
+                .decoding(new RouteDecoding(this, decoding(own), watch))
                 .guarantee(Guarantee.ONCE_OR_UNSURE);
     }
 

@@ -1,6 +1,7 @@
 package dev.sluice.gateway.dialect;
 
 import dev.sluice.client.sql.TableName;
+import dev.sluice.pipeline.format.Format;
 import java.util.List;
 import java.util.Map;
 
@@ -11,4 +12,11 @@ import java.util.Map;
  * @param columns empty if the statement lists none
  * @param settings those that change what is stored
  */
-public record Shape(Login login, TableName table, List<String> columns, String format, Map<String, String> settings) {}
+public record Shape(Login login, TableName table, List<String> columns, String format, Map<String, String> settings) {
+    /** Whether the meaning of its data depends on the order or the types of the table's columns. Text that names them does not. */
+    public boolean leansOnTheTable() {
+        return Format.find(format)
+                .map(known -> known.isBinary() || (known.isPositional() && columns.isEmpty()))
+                .orElse(true);
+    }
+}

@@ -84,6 +84,11 @@ public final class Format {
         return family == Family.ROW_BINARY || family == Family.ROW_BINARY_WITH_DEFAULTS || family == Family.NATIVE;
     }
 
+    /** Whether its bytes can be split into values only by types that it does not state. */
+    public boolean needsTypes() {
+        return isBinary() && family != Family.NATIVE && header != Header.NAMES_AND_TYPES;
+    }
+
     /** Whether a value finds its column by its place in the row. */
     public boolean isPositional() {
         return header == Header.NONE && family != Family.JSON_OBJECTS && family != Family.NATIVE;

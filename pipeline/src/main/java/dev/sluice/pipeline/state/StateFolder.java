@@ -8,13 +8,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A state folder, held by this process until it is closed. */
 public final class StateFolder implements AutoCloseable {
     /** Stored in the database. A later release opens every earlier format. */
-    private static final int FORMAT = 2;
+    private static final int FORMAT = 3;
 
     private static final String FORMAT_1 = """
             CREATE TABLE queues (name TEXT PRIMARY KEY, accepted INTEGER NOT NULL, delivered INTEGER NOT NULL, announcement TEXT NOT NULL);
@@ -33,6 +34,10 @@ public final class StateFolder implements AutoCloseable {
             ALTER TABLE request_keys ADD COLUMN first INTEGER NOT NULL DEFAULT -1;
             ALTER TABLE request_keys ADD COLUMN owner TEXT NOT NULL DEFAULT '';
             CREATE TABLE senders (name TEXT PRIMARY KEY, sealed BLOB NOT NULL)""";
+
+    private static final String FORMAT_3 = "CREATE TABLE layouts (name TEXT PRIMARY KEY, layout TEXT NOT NULL)";
+
+    private static final List<String> MIGRATIONS = List.of(FORMAT_1, FORMAT_2, FORMAT_3);
 
     /** Closing any channel of a file drops the process's lock on it, so a second opener here must not get that far. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
@@ -84,8 +89,8 @@ public final class StateFolder implements AutoCloseable {
         var database = new Database(file);
         try {
             long format = database.transaction(() -> {
-                if (database.number("PRAGMA user_version") == 0) database.script(FORMAT_1, "PRAGMA user_version = 1");
-                if (database.number("PRAGMA user_version") == 1) database.script(FORMAT_2, "PRAGMA user_version = 2");
+                for (int from = (int) database.number("PRAGMA user_version"); from < FORMAT; from++)
+                    database.script(MIGRATIONS.get(from), "PRAGMA user_version = " + (from + 1));
                 return database.number("PRAGMA user_version");
             });
             if (format == FORMAT) return database;
@@ -108,6 +113,10 @@ public final class StateFolder implements AutoCloseable {
 
     public SealedSenders senders() {
         return new SealedSenders(database);
+    }
+
+    public KnownLayouts layouts() {
+        return new KnownLayouts(database);
     }
 
     public Path dir() {

@@ -38,13 +38,13 @@ class StateFolderTest {
     void refusesANewerFormatEveryTime() throws IOException {
         StateFolder.open(dir).close();
         try (var database = new Database(dir.resolve("sluice.db"))) {
-            database.transaction(() -> database.update("PRAGMA user_version = 3"));
+            database.transaction(() -> database.update("PRAGMA user_version = 99"));
         }
 
         for (int attempt = 0; attempt < 2; attempt++) {
             assertThatThrownBy(() -> StateFolder.open(dir))
                     .isInstanceOf(RefusedException.class)
-                    .hasMessageContaining("has format 3, from a newer Sluice");
+                    .hasMessageContaining("has format 99, from a newer Sluice");
         }
     }
 
