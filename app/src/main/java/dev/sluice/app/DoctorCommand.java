@@ -14,7 +14,6 @@ import dev.sluice.tables.doctor.Comparison;
 import dev.sluice.tables.doctor.RequiredGrants;
 import dev.sluice.tables.review.SqlReview;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -128,19 +127,8 @@ final class DoctorCommand implements Callable<Integer> {
         var doctor = new Doctor(changes);
         for (Finding finding : new Checkup(changes, mended).examine(names)) {
             if (changes.isDryRun()) doctor.fix(finding);
-            else mend(doctor, finding, json ? System.err : System.out);
+            else Mending.mend(doctor, finding, json ? System.err : System.out);
         }
-    }
-
-    /** Makes retries safe where that can be done, and says what changed. */
-    static void mend(Doctor doctor, List<TableName> names, PrintStream out) {
-        doctor.examine(names).forEach(finding -> mend(doctor, finding, out));
-    }
-
-    private static void mend(Doctor doctor, Finding finding, PrintStream out) {
-        if (finding.fix().isEmpty()) return;
-        doctor.fix(finding);
-        FindingReport.print(finding, "fixed", out);
     }
 
     private List<Finding> examineForProduction(Changes development, List<TableName> names, Set<Check> checks)

@@ -10,8 +10,6 @@ import dev.sluice.gateway.delivery.Inserts;
 import dev.sluice.gateway.dialect.Login;
 import dev.sluice.gateway.dialect.NotQueueableException;
 import dev.sluice.pipeline.BatchLimits;
-import dev.sluice.pipeline.state.LocalQueue;
-import dev.sluice.pipeline.state.StateFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -44,10 +42,9 @@ final class ImportDumpsCommand implements Callable<Integer> {
                 new BatchLimits(usual.rows(), usual.bytes(), Duration.ZERO),
                 InsertOptions.DEFAULT.tokensKept(),
                 System.getenv(GatewayConfig.KEY_VARIABLE));
-        try (StateFolder state = StateFolder.open(serverOptions.state());
+        try (var local = LocalState.open(serverOptions.state(), Config.DEFAULT_QUEUE_BYTES);
                 Server server = serverOptions.open();
-                LocalQueue queue = state.queue(Config.DEFAULT_QUEUE_BYTES);
-                var inserts = new Inserts(state, queue, server::builder, options)) {
+                var inserts = new Inserts(local.folder(), local.queue(), server::builder, options)) {
             for (Dump dump : dumps) load(dump, inserts, server.login());
             System.out.println("Loaded " + Terminal.count(loaded, "dump") + "; " + before
                     + " had been loaded before, and " + failed + " failed.");

@@ -3,10 +3,13 @@ package dev.sluice.app;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.client.ClickHouse;
+import dev.sluice.client.mapping.Names;
 import dev.sluice.client.proof.Reads;
 import dev.sluice.client.sql.Sql;
 import dev.sluice.client.sql.TableName;
+import dev.sluice.pipeline.source.Message;
 import dev.sluice.pipeline.source.RefusedException;
+import dev.sluice.pipeline.state.FileLoad;
 import dev.sluice.tables.Doctor;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -41,22 +44,27 @@ final class InferredTable {
                 .list(Inferred.class);
         List<String> floats =
                 columns.stream().filter(Inferred::hasFloats).map(Inferred::name).toList();
-        for (String name : floats) {
-            String number = sample.beyondFloats().get(name);
-            if (number != null)
-                throw new RefusedException(
-                        "ClickHouse infers Float64 for %s, which would change %s; make the table yourself, with a Decimal or a wide integer"
-                                .formatted(name, number));
-        }
+        if (!floats.isEmpty()) FileLoad.preview(file, message -> requireExact(message, floats));
         String create = columns.stream()
                 .map(column -> Sql.identifier(column.name) + " " + column.type)
                 .collect(joining(", ", "CREATE TABLE " + table.sql() + " (", ") ENGINE = MergeTree ORDER BY tuple()"));
         db.execute(create);
         System.err.println("created: " + Terminal.oneLine(create));
-        DoctorCommand.mend(new Doctor(db), List.of(table), System.err);
+        Mending.makeRetriesSafe(new Doctor(db), List.of(table), System.err);
         if (!floats.isEmpty())
             System.err.println(Terminal.oneLine(
                     "Float64 keeps 15 digits and its sums are not exact, so money needs a Decimal. It is the type of: "
                             + String.join(", ", floats)));
+    }
+
+    /** All of the file is read, since a number beyond the sample would be rounded just the same. */
+    private static boolean requireExact(Message message, List<String> floats) {
+        Sample.beyondFloats(message).orElse(Map.of()).forEach((name, number) -> {
+            if (floats.stream().anyMatch(column -> Names.fold(column).equals(Names.fold(name))))
+                throw new RefusedException(
+                        "ClickHouse infers Float64 for %s, which would change %s at %s; make the table yourself, with a Decimal or a wide integer"
+                                .formatted(name, number, message.position()));
+        });
+        return true;
     }
 }

@@ -1,7 +1,5 @@
 package dev.sluice.app;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sluice.app.config.Config;
 import dev.sluice.app.config.PipelineConfig;
 import dev.sluice.app.config.Values;
@@ -25,7 +23,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -64,7 +61,7 @@ final class LoadCommand implements Callable<Integer> {
     @Mixin
     ServerOptions serverOptions = new ServerOptions();
 
-    private final long started = System.nanoTime();
+    private final LoadReport report = new LoadReport();
 
     @Override
     public Integer call() throws IOException, InterruptedException {
@@ -85,7 +82,7 @@ final class LoadCommand implements Callable<Integer> {
                 Server server = serverOptions.open()) {
             server.keepAlive();
             if (create) InferredTable.createIfMissing(server.db(), config.table(), Path.of(file));
-            if (fix) DoctorCommand.mend(cluster.doctor(server.db()), List.of(config.table()), System.err);
+            if (fix) Mending.makeRetriesSafe(cluster.doctor(server.db()), List.of(config.table()), System.err);
             Pipeline pipeline =
                     config.builder(server.db()).giveUpAfter(patience).build();
             Table table = pipeline.check();
@@ -121,7 +118,7 @@ final class LoadCommand implements Callable<Integer> {
             // Those of an interrupted run count too, since that run could not report them.
             long deadLetters = DeadLetters.count(db, load.partition());
             load.finish();
-            return report(table, summary, deadLetters);
+            return report.print(table, summary, deadLetters);
         }
     }
 
@@ -140,11 +137,11 @@ final class LoadCommand implements Callable<Integer> {
             try {
                 fed.join();
             } catch (CompletionException e) {
-                if (summary.batches() > 0) report(table, summary, summary.deadLetters());
+                if (summary.batches() > 0) report.print(table, summary, summary.deadLetters());
                 if (e.getCause() instanceof IOException unread) throw unread;
                 throw e.getCause() instanceof RuntimeException refusal ? refusal : e;
             }
-            return report(table, summary, summary.deadLetters());
+            return report.print(table, summary, summary.deadLetters());
         }
     }
 
@@ -153,34 +150,5 @@ final class LoadCommand implements Callable<Integer> {
         try (var _ = ProgressBar.start(pipeline::summary, fraction)) {
             return pipeline.run(source);
         }
-    }
-
-    private int report(Table table, Summary summary, long deadLetters) {
-        double seconds = (System.nanoTime() - started) / 1e9;
-        System.out.printf(
-                Locale.ROOT,
-                "Loaded %s into %s in %.1f s, with %s.%n",
-                Terminal.count(summary.rows(), "row"),
-                table.name(),
-                seconds,
-                Terminal.count(deadLetters, "dead letter"));
-        if (summary.unsure() > 0)
-            System.out.println(
-                    "Of the dead letters, " + summary.unsure() + " are unsure: they may be in the table too.");
-        if (deadLetters > 0) System.out.println("To see why: sluice dead-letters list");
-        reportWarnings(summary);
-        return deadLetters > 0 ? Status.DEAD_LETTERS : Status.DONE;
-    }
-
-    static void reportWarnings(Summary summary) {
-        if (!summary.unknownFields().isEmpty()) {
-            String fields = summary.unknownFields().entrySet().stream()
-                    .map(field ->
-                            String.format(Locale.ROOT, "%s (%,d)", Terminal.oneLine(field.getKey()), field.getValue()))
-                    .collect(joining(", "));
-            System.out.println("Unknown fields, left out: " + fields);
-        }
-        if (!summary.unverifiedViews().isEmpty())
-            System.out.println("Unverified views, which may lack or repeat rows: " + summary.unverifiedViews());
     }
 }

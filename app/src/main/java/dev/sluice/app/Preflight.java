@@ -9,6 +9,7 @@ import dev.sluice.app.config.RollupConfig;
 import dev.sluice.client.ClickHouse;
 import dev.sluice.client.ClickHouseException;
 import dev.sluice.client.sql.TableName;
+import dev.sluice.gateway.GatewayOptions;
 import dev.sluice.gateway.GatewayOptions.Forwarding;
 import dev.sluice.kafka.KafkaOptions;
 import dev.sluice.kafka.KafkaSource;
@@ -28,7 +29,9 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
+import javax.sql.DataSource;
 
 /** {@code run --check}. It takes no lock, port or group membership, so it can run beside the service. */
 final class Preflight {
@@ -65,6 +68,15 @@ final class Preflight {
                         return "the rollup is as declared";
                     });
                 }
+                if (config.gateway().takesInserts()
+                        || config.pipelines().stream()
+                                .anyMatch(pipeline -> pipeline.format() != null
+                                        && pipeline.format().isText())) {
+                    check("ClickHouse", () -> {
+                        select(db, "1", "format('CSV', 'a UInt8', '1')");
+                        return "this user may have text parsed";
+                    });
+                }
                 for (String table : EVIDENCE) {
                     if (Grants.ifAllowed(() -> select(db, "1", table)).isEmpty())
                         print("warning", "ClickHouse", table + " may not be read, so views are unverified more often");
@@ -82,6 +94,16 @@ final class Preflight {
                 });
             }
         }
+        for (RollupConfig each : config.rollups()) {
+            RollupConfig.Postgres postgres = each.postgres();
+            if (postgres != null) check(each.rollup().name().toString(), () -> logIn(postgres.server()));
+        }
+        GatewayOptions.Tls tls = config.gateway().options().tls();
+        if (tls != null)
+            check("gateway.tls", () -> {
+                tls.check();
+                return "the certificate and the key can be used";
+            });
         Forwarding forwarding = config.gateway().options().forwarding();
         if (forwarding != null)
             forwarding.servers().forEach(each -> check("gateway.forward-to", () -> connect(each.host(), each.port())));
@@ -102,6 +124,14 @@ final class Preflight {
             return host + ":" + port + " takes a connection";
         } catch (IOException e) {
             throw new IOException("cannot connect to " + host + ":" + port + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static String logIn(DataSource postgres) throws IOException {
+        try (var connection = postgres.getConnection()) {
+            return "PostgreSQL " + connection.getMetaData().getDatabaseProductVersion() + " takes the login";
+        } catch (SQLException e) {
+            throw new IOException("PostgreSQL: " + e.getMessage(), e);
         }
     }
 

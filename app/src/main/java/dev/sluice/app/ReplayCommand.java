@@ -152,7 +152,7 @@ final class ReplayCommand implements Callable<Integer> {
                         Terminal.count(runs.stream().mapToLong(Summary::rows).sum(), "row"),
                         origin.table(),
                         Terminal.count(failedAgain, "message"))));
-        runs.forEach(LoadCommand::reportWarnings);
+        runs.forEach(LoadReport::printWarnings);
         System.out.flush();
         return failedAgain;
     }

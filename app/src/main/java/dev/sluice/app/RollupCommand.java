@@ -9,7 +9,6 @@ import dev.sluice.tables.rollup.Rollup;
 import dev.sluice.tables.rollup.Rollups;
 import dev.sluice.tables.sync.PostgresSync;
 import dev.sluice.tables.sync.PostgresUrl;
-import dev.sluice.tables.sync.Synced;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -197,15 +196,11 @@ final class RollupCommand {
                 var sync = new PostgresSync(server.db(), postgres);
                 if (full) sync = sync.full();
                 if (dryRun) sync.dryRun(rollup(), target, statement -> System.out.println(statement + ";"));
-                else System.out.println(target + ": " + describe(sync.run(rollup(), target)) + ".");
+                else System.out.println(target + ": " + Terminal.describe(sync.run(rollup(), target)) + ".");
                 if (new Rollups(server.db()).isInDoubt(rollup()))
                     Failures.print(rollup() + " may be wrong after a crash; see sluice rollup rebuild " + rollup());
                 return Status.DONE;
             }
-        }
-
-        static String describe(Synced synced) {
-            return Terminal.count(synced.written(), "row") + " written, " + synced.deleted() + " deleted";
         }
     }
 

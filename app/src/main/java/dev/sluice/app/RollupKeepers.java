@@ -84,7 +84,7 @@ final class RollupKeepers implements AutoCloseable {
         repeat(name, ready, postgres.every(), () -> {
             Synced synced = sync.run(name, postgres.table());
             if (synced.written() + synced.deleted() > 0)
-                LOG.info("{}: synced to PostgreSQL: {}", name, RollupCommand.Sync.describe(synced));
+                LOG.info("{}: synced to PostgreSQL: {}", name, Terminal.describe(synced));
             return true;
         });
     }

@@ -3,8 +3,6 @@ package dev.sluice.app;
 import dev.sluice.app.admin.Admin;
 import dev.sluice.app.config.Config;
 import dev.sluice.app.config.PipelineConfig;
-import dev.sluice.pipeline.state.LocalQueue;
-import dev.sluice.pipeline.state.StateFolder;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -48,16 +46,16 @@ final class RunCommand implements Callable<Integer> {
         Config config = file == null ? Config.find(Path.of(""), System.getenv()) : Config.read(file, System.getenv());
         serverOptions.defaultTo(config.url(), config.state());
         if (check) return new Preflight(config, serverOptions).run();
-        try (StateFolder state = config.needsQueue() ? StateFolder.open(serverOptions.state()) : null;
-                Server server = serverOptions.open();
-                LocalQueue queue = state == null ? null : state.queue(config.queueBytes())) {
+        try (LocalState local =
+                        config.needsQueue() ? LocalState.open(serverOptions.state(), config.queueBytes()) : null;
+                Server server = serverOptions.open()) {
             server.keepAlive();
             if (fix && !config.pipelines().isEmpty())
-                DoctorCommand.mend(
+                Mending.makeRetriesSafe(
                         cluster.doctor(server.db()),
                         config.pipelines().stream().map(PipelineConfig::table).toList(),
                         System.err);
-            var service = new Service(config, server, state, queue);
+            var service = new Service(config, server, local);
             Shutdown.onSignal(service::stop);
             try (var _ = config.admin() == null ? null : Admin.start(config.admin(), service, server.db());
                     var _ = new RollupKeepers(config.rollups(), server, cluster, fix)) {

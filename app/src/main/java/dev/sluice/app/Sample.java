@@ -12,15 +12,19 @@ import java.math.MathContext;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** The well-formed objects at the start of a file. */
 final class Sample {
     private static final int MAX_MESSAGES = 25_000;
     private static final int MAX_LENGTH = 8 << 20;
+    private static final Pattern QUOTED_NUMBER =
+            Pattern.compile("[-+]?[0-9]{1,400}(\\.[0-9]{0,400})?([eE][-+]?[0-9]{1,4})?");
     private static final JsonFactory JSON = new JsonFactory();
 
     private final StringBuilder lines = new StringBuilder();
-    private final Map<String, String> beyondFloats = new HashMap<>();
+
     private int seen;
 
     private Sample() {}
@@ -37,35 +41,39 @@ final class Sample {
         return lines.toString();
     }
 
-    /** By top-level field, a number in it that a Float64 would change. */
-    Map<String, String> beyondFloats() {
-        return beyondFloats;
-    }
-
     private boolean add(Message message) {
-        if (message.length() <= Message.MAX_BYTES && scan(message))
-            lines.append(message.text()).append('\n');
+        if (beyondFloats(message).isPresent()) lines.append(message.text()).append('\n');
         return ++seen < MAX_MESSAGES && lines.length() < MAX_LENGTH;
     }
 
-    private boolean scan(Message message) {
+    /** By top-level field, a number in it that a Float64 would change. Empty if the load will make a dead letter of the message. */
+    static Optional<Map<String, String>> beyondFloats(Message message) {
+        if (message.length() > Message.MAX_BYTES) return Optional.empty();
+        Map<String, String> found = new HashMap<>();
         try (JsonParser parser = JSON.createParser(message.array(), message.start(), message.length())) {
             String field = "";
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 int depth = parser.getParsingContext().getNestingDepth();
                 if (depth == (token.isStructStart() ? 1 : 0) && token != JsonToken.START_OBJECT && !token.isStructEnd())
-                    return false;
+                    return Optional.empty();
                 if (token == JsonToken.FIELD_NAME && depth == 1) field = parser.currentName();
-                if (token.isNumeric() && !fitsFloat(parser.getDecimalValue()))
-                    beyondFloats.putIfAbsent(field, parser.getText());
+                if (isNumber(parser) && !fitsFloat(new BigDecimal(parser.getText())))
+                    found.putIfAbsent(field, parser.getText());
             }
-            return true;
+            return Optional.of(found);
         } catch (IOException | NumberFormatException e) {
-            return false; // The load makes a dead letter of it.
+            return Optional.empty();
         }
     }
 
+    private static boolean isNumber(JsonParser parser) throws IOException {
+        return parser.currentToken().isNumeric()
+                || (parser.hasToken(JsonToken.VALUE_STRING)
+                        && QUOTED_NUMBER.matcher(parser.getText()).matches());
+    }
+
     private static boolean fitsFloat(BigDecimal number) {
+        if (number.precision() <= 15 && Math.abs(number.scale()) < 100) return true;
         double nearest = number.doubleValue();
         if (Double.isInfinite(nearest)) return false;
         BigDecimal printed = new BigDecimal(nearest).round(new MathContext(number.precision()));

@@ -43,31 +43,30 @@ final class Service implements Watched {
 
     private final Config config;
     private final Server server;
-    private final @Nullable StateFolder state;
-    private final @Nullable LocalQueue queue;
+    private final @Nullable LocalState local;
     private final Runners runners = new Runners(this::stop);
     private final List<Pipeline> fedByKafka = new ArrayList<>();
     private final CountDownLatch stopping = new CountDownLatch(1);
     private volatile @Nullable Inserts onDemand;
     private volatile boolean started;
 
-    /** There is no queue, and no gateway, if Kafka feeds all pipelines. */
-    Service(Config config, Server server, @Nullable StateFolder state, @Nullable LocalQueue queue) {
-        this.state = state;
+    /** There is no local state, and no gateway, if Kafka feeds all pipelines. */
+    Service(Config config, Server server, @Nullable LocalState local) {
         this.config = config;
         this.server = server;
-        this.queue = queue;
+        this.local = local;
     }
 
     /** Returns after {@link #stop}, or throws what ended a pipeline. */
     void run() throws IOException, InterruptedException {
         checkTables();
-        if (state == null || queue == null) readKafkaUntilStopped();
-        else serve(state, queue);
+        if (local == null) readKafkaUntilStopped();
+        else serve(local.folder(), local.queue());
         if (!runners.stop(BATCH_LIMIT))
             LOG.warn("ClickHouse or Kafka has not answered yet; the next start settles what is under way");
-        if (queue != null) {
-            queue.backlog()
+        if (local != null) {
+            local.queue()
+                    .backlog()
                     .forEach((name, messages) -> LOG.info(
                             "{}: keeping {} in the queue for the next start",
                             name,
@@ -91,7 +90,7 @@ final class Service implements Watched {
 
     @Override
     public Optional<LocalQueue.Usage> queueUsage() throws IOException {
-        return queue == null ? Optional.empty() : Optional.of(queue.usage());
+        return local == null ? Optional.empty() : Optional.of(local.queue().usage());
     }
 
     @Override
@@ -112,25 +111,25 @@ final class Service implements Watched {
         }
     }
 
-    private void serve(StateFolder folder, LocalQueue local) throws IOException, InterruptedException {
+    private void serve(StateFolder folder, LocalQueue queue) throws IOException, InterruptedException {
         List<PipelineConfig> fedByQueue = config.pipelines().stream()
                 .filter(pipeline -> pipeline.kafka() == null)
                 .toList();
         Set<String> names = fedByQueue.stream().map(PipelineConfig::name).collect(toCollection(LinkedHashSet::new));
         GatewayConfig http = config.gateway();
-        local.backlog().forEach((name, messages) -> {
+        queue.backlog().forEach((name, messages) -> {
             if (!names.contains(name) && !(http.takesInserts() && Inserts.ownsQueue(name)))
                 LOG.warn("the queue {} holds {}, and no pipeline reads it", name, Terminal.count(messages, "message"));
         });
         try (Inserts inserts =
-                        http.takesInserts() ? new Inserts(folder, local, server::builder, http.inserts()) : null;
-                Gateway gateway = Gateway.start(http.options(), local, names, inserts)) {
+                        http.takesInserts() ? new Inserts(folder, queue, server::builder, http.inserts()) : null;
+                Gateway gateway = Gateway.start(http.options(), queue, names, inserts)) {
             onDemand = inserts;
             for (PipelineConfig each : fedByQueue) {
                 runners.start(
                         each.name(),
                         each.builder(server.newClient()).build(),
-                        pipeline -> pipeline.run(local.source(each.name())));
+                        pipeline -> pipeline.run(queue.source(each.name())));
             }
             String url = (http.options().tls() == null ? "http://" : "https://")
                     + http.options().listen().getHostString() + ":" + gateway.port();
@@ -138,7 +137,7 @@ final class Service implements Watched {
             if (inserts != null) LOG.info("listening on {}/ for ClickHouse's clients", url);
             readKafkaUntilStopped();
         }
-        names.forEach(name -> local.source(name).end());
+        names.forEach(name -> queue.source(name).end());
         runners.drain(DRAIN_LIMIT);
     }
 

@@ -1,5 +1,6 @@
 package dev.sluice.app;
 
+import dev.sluice.tables.sync.Synced;
 import java.util.Locale;
 
 /** Text for people. */
@@ -19,5 +20,9 @@ final class Terminal {
     /** For example "1 row" or "20,000 rows". */
     static String count(long number, String noun) {
         return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+
+    static String describe(Synced synced) {
+        return count(synced.written(), "row") + " written, " + synced.deleted() + " deleted";
     }
 }

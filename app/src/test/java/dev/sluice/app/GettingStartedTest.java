@@ -7,6 +7,7 @@ import dev.sluice.client.ClickHouse;
 import dev.sluice.embedded.Engine;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -96,6 +97,11 @@ class GettingStartedTest extends CommandFixture {
     void createMakesNoTableThatWouldChangeANumberOrHasNoColumns() throws Exception {
         write("in", "{\"amount\": 1.5}\n{\"amount\": 12345678901234567.89}\n");
         sluice("load", "in", "--table", "made", "--create").failsWith(1, "amount", "would change 12345678901234567.89");
+        for (String late : List.of("12345678901234567.89", "\"12345678901234567.89\"")) {
+            write("in", "{\"amount\": 1.5}\n".repeat(30_000) + "{\"Amount\": " + late + "}\n");
+            sluice("load", "in", "--table", "made", "--create")
+                    .failsWith(1, "would change 12345678901234567.89 at in:30001");
+        }
         write("in", "id,note\n1,a\n");
         sluice("load", "in", "--table", "made", "--create").failsWith(1, "does not begin with JSON objects");
 

@@ -9,15 +9,12 @@ import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.net.PemKeyCertOptions;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
@@ -108,11 +105,7 @@ public final class Gateway implements AutoCloseable {
                 .setPerMessageWebSocketCompressionSupported(false)
                 .setTcpKeepAlive(true);
         GatewayOptions.Tls tls = options.tls();
-        if (tls == null) return http;
-        return http.setSsl(true)
-                .setKeyCertOptions(new PemKeyCertOptions()
-                        .setCertValue(Buffer.buffer(Files.readAllBytes(tls.certificate())))
-                        .setKeyValue(Buffer.buffer(Files.readAllBytes(tls.key()))));
+        return tls == null ? http : http.setSsl(true).setKeyCertOptions(tls.read());
     }
 
     private Handler<HttpServerRequest> router(

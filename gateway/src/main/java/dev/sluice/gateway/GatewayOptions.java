@@ -1,7 +1,11 @@
 package dev.sluice.gateway;
 
 import dev.sluice.gateway.dialect.Login;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.net.PemKeyCertOptions;
+import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -24,7 +28,26 @@ public record GatewayOptions(
     public static final Duration DEFAULT_PATIENCE = Duration.ofSeconds(60);
 
     /** The listener's certificate chain and private key, as PEM files. */
-    public record Tls(Path certificate, Path key) {}
+    public record Tls(Path certificate, Path key) {
+        /** Returns if both files can be read and used. */
+        public void check() throws IOException {
+            read();
+        }
+
+        PemKeyCertOptions read() throws IOException {
+            var pem = new PemKeyCertOptions()
+                    .setCertValue(Buffer.buffer(Files.readAllBytes(certificate)))
+                    .setKeyValue(Buffer.buffer(Files.readAllBytes(key)));
+            try {
+                pem.loadKeyStore(null); // Vert.x is needed only to read files.
+                return pem;
+            } catch (Exception e) {
+                throw new IOException(
+                        "cannot use the certificate " + certificate + " with the key " + key + ": " + e.getMessage(),
+                        e);
+            }
+        }
+    }
 
     /** One of ClickHouse's HTTP ports. A host that is an IPv6 address has its brackets. */
     public record Server(String host, int port, boolean tls) {}

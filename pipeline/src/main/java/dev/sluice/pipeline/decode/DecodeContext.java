@@ -69,8 +69,7 @@ final class DecodeContext {
                 throw new BadMessageException("the field " + name + " has no column");
             };
         }
-        boolean named = unknownFields.size() < MAX_NAMED_FIELDS || unknownFields.containsKey(name);
-        Counter counter = unknownFields.computeIfAbsent(named ? name : "(others)", unused -> new Counter());
+        Counter counter = counter(name);
         return in -> {
             if (trials > 0) throw new BadMessageException("the field " + name + " has no column");
             in.skipValue();
@@ -78,6 +77,11 @@ final class DecodeContext {
             counter.reading = reading;
             counter.count++;
         };
+    }
+
+    Counter counter(String name) {
+        boolean named = unknownFields.size() < MAX_NAMED_FIELDS || unknownFields.containsKey(name);
+        return unknownFields.computeIfAbsent(named ? name : "(others)", unused -> new Counter());
     }
 
     /** Reads a value with no field left out, since another member of a Variant may have room for all. */

@@ -49,4 +49,14 @@ public final class RowBuilder {
         slots.end();
         rows.endRow();
     }
+
+    /** Counts a value that has no column. */
+    public void countUnknownField(String name) {
+        context.counter(name).count++;
+    }
+
+    /** As {@link Decoding.Decoder#takeUnknownFields}. */
+    public Map<String, Long> takeUnknownFields() {
+        return context.takeUnknownFields();
+    }
 }

@@ -118,6 +118,11 @@ public final class FormatDecoding implements Decoding {
         return format.isBinary() ? new BinaryDecoder(format, targets) : new TextDecoder(format, parsing, targets);
     }
 
+    /** Whether the server parses the messages, for which it asks the grant CREATE TEMPORARY TABLE. */
+    public boolean isText() {
+        return !format.isBinary();
+    }
+
     /** Whether {@link #into} takes rows of this table. */
     public boolean fits(Table table) {
         try {

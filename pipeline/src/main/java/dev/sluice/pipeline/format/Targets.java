@@ -25,8 +25,6 @@ final class Targets {
     /** A small message can make large rows, since each one has a place for every column. */
     private static final long MAX_BYTES_PER_MESSAGE = 128 << 20;
 
-    private static final int MAX_NAMED_FIELDS = 1000;
-
     private final Rows rows;
     private final RowBuilder builder;
     private final Set<String> envelope;
@@ -35,7 +33,7 @@ final class Targets {
     private final Map<String, Integer> byName = new HashMap<>();
     private final Map<String, Integer> byLowerName = new HashMap<>();
     private final boolean skipsUnknown;
-    private final Map<String, Long> unknown = new HashMap<>();
+
     private final Map<String, String> formerTypes;
     /** The columns that the messages were written for, and that they can no longer fill. */
     private final List<String> gone;
@@ -148,9 +146,7 @@ final class Targets {
     /** Counts a value whose name has no column, or refuses its message. */
     void skip(String name) {
         checkSkippable(name);
-        String shown = Excerpt.of(name);
-        unknown.merge(
-                unknown.size() < MAX_NAMED_FIELDS || unknown.containsKey(shown) ? shown : "(others)", 1L, Long::sum);
+        builder.countUnknownField(Excerpt.of(name));
     }
 
     void checkSkippable(String name) {
@@ -163,9 +159,7 @@ final class Targets {
     }
 
     Map<String, Long> takeUnknown() {
-        Map<String, Long> counts = Map.copyOf(unknown);
-        unknown.clear();
-        return counts;
+        return builder.takeUnknownFields();
     }
 
     BadMessageException twice(int target) {

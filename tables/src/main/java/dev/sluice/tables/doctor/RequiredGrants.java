@@ -34,10 +34,12 @@ public final class RequiredGrants {
         grants.add("CREATE TABLE, SELECT, INSERT ON " + ownTables(db));
         grants.addAll(
                 List.of("TABLE ENGINE ON MergeTree", "TABLE ENGINE ON ReplacingMergeTree", "SYSTEM FLUSH LOGS ON *.*"));
+        // The table function format(), with which the server parses text, asks for it.
+        grants.add("CREATE TEMPORARY TABLE ON *.*");
         grants.addAll(reading("parts", "events", "query_log"));
         boolean replicated = tables.stream().anyMatch(table -> table.placement().replicated());
         if (replicated || tables.stream().anyMatch(Table::isSharded)) {
-            grants.add("REMOTE, CREATE TEMPORARY TABLE ON *.*");
+            grants.add("REMOTE ON *.*");
             grants.addAll(reading("clusters", "processes"));
         }
         if (replicated) {
