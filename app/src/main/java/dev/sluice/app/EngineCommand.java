@@ -1,5 +1,10 @@
 package dev.sluice.app;
 
+import dev.sluice.app.cli.Failures;
+import dev.sluice.app.cli.Server;
+import dev.sluice.app.cli.ServerOptions;
+import dev.sluice.app.cli.Shutdown;
+import dev.sluice.app.cli.Status;
 import dev.sluice.embedded.Engine;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package dev.sluice.app;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.app.cli.Resources;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.UsageMessageSpec;

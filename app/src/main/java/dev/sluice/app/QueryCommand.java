@@ -3,6 +3,9 @@ package dev.sluice.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.app.cli.Server;
+import dev.sluice.app.cli.ServerOptions;
+import dev.sluice.app.cli.Status;
 import dev.sluice.client.Result;
 import dev.sluice.client.column.Block;
 import dev.sluice.client.column.Column;

@@ -1,5 +1,6 @@
 package dev.sluice.app;
 
+import dev.sluice.app.cli.Logs;
 import dev.sluice.app.demo.Bets;
 import dev.sluice.app.demo.Scratch;
 import dev.sluice.client.ClickHouse;

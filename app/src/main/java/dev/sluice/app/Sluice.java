@@ -2,6 +2,20 @@ package dev.sluice.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.app.cli.Failures;
+import dev.sluice.app.cli.Shutdown;
+import dev.sluice.app.cli.Status;
+import dev.sluice.app.demo.DemoCommand;
+import dev.sluice.app.letters.DeadLettersCommand;
+import dev.sluice.app.load.ImportDumpsCommand;
+import dev.sluice.app.load.LoadCommand;
+import dev.sluice.app.manage.DoctorCommand;
+import dev.sluice.app.manage.ExportCommand;
+import dev.sluice.app.manage.RollupCommand;
+import dev.sluice.app.manage.TiersCommand;
+import dev.sluice.app.manage.UpdateCommand;
+import dev.sluice.app.run.InitCommand;
+import dev.sluice.app.run.RunCommand;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -1,5 +1,3 @@
-/** The command line: one class for each command. Start at {@link dev.sluice.app.Sluice}. */
-@NullMarked
+/** The command line. {@link dev.sluice.app.Sluice} lists the commands; each has a class, and the larger ones a package. */
+@org.jspecify.annotations.NullMarked
 package dev.sluice.app;
-
-import org.jspecify.annotations.NullMarked;

@@ -43,7 +43,14 @@ public final class Bets {
             BigDecimal amount,
             String currency,
             String note,
-            LocalDateTime createdAt) {}
+            LocalDateTime createdAt) {
+        /** The values between commas, as CSV and Values have them. */
+        public String as(String start, String quote, String end) {
+            String texts = String.join(quote + "," + quote, currency, note, TIME.format(createdAt));
+            return start + id + "," + player + "," + quote + game + quote + "," + quote + status + quote + "," + amount
+                    + "," + quote + texts + quote + end;
+        }
+    }
 
     private final SplittableRandom random = new SplittableRandom(1);
     private final Duration spacing;
@@ -69,8 +76,13 @@ public final class Bets {
         db.execute("""
                 CREATE MATERIALIZED VIEW daily_turnover_view TO daily_turnover AS
                 SELECT toDate(created_at) AS day, game, count() AS bets, sum(amount) AS turnover FROM bets GROUP BY day, game""");
+        makeSafe(db, "bets");
+    }
+
+    /** Makes these tables safe to retry or, if none is named, all. */
+    public static void makeSafe(Queries db, String... tables) {
         var doctor = new Doctor(db);
-        doctor.examine(List.of(TableName.parse("bets"))).forEach(doctor::fix);
+        doctor.examine(Stream.of(tables).map(TableName::parse).toList()).forEach(doctor::fix);
     }
 
     /** A description of their columns, for decoding without a server. */
