@@ -7,8 +7,13 @@ import dev.sluice.bench.chaos.GatewayChaos;
 import dev.sluice.bench.chaos.KafkaChaos;
 import dev.sluice.bench.chaos.QueueChaos;
 import dev.sluice.bench.client.ClientBenchmark;
+import dev.sluice.bench.commands.CommandBenchmark;
+import dev.sluice.bench.commands.SyncBenchmark;
+import dev.sluice.bench.gateway.FormatsBenchmark;
 import dev.sluice.bench.gateway.GatewayBenchmark;
 import dev.sluice.bench.kafka.KafkaBenchmark;
+import dev.sluice.bench.load.LoadBenchmark;
+import dev.sluice.bench.load.ScannerBenchmark;
 import dev.sluice.bench.soak.Soak;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -23,8 +28,12 @@ public final class Bench {
     private static final Map<String, Callable<Boolean>> BENCHMARKS = new LinkedHashMap<>();
 
     static {
+        BENCHMARKS.put("startup", CommandBenchmark::startUp);
+        BENCHMARKS.put("commands", () -> all("commands"));
+        BENCHMARKS.put("commands:loading", () -> CommandBenchmark.loading(100) && CommandBenchmark.loading(1_000_000));
+        BENCHMARKS.put("commands:tables", () -> CommandBenchmark.tables(100) && CommandBenchmark.tables(1_000_000));
         BENCHMARKS.put("load", () -> new LoadBenchmark().headline());
-        BENCHMARKS.put("load-shapes", () -> new LoadBenchmark().otherShapes());
+        BENCHMARKS.put("load-shapes", () -> all("load-shapes"));
         BENCHMARKS.put("load-shapes:ways", () -> new LoadBenchmark().otherWays());
         BENCHMARKS.put("load-shapes:tables", () -> new LoadBenchmark().otherTables());
         BENCHMARKS.put("scanner", ScannerBenchmark::run);
@@ -37,6 +46,7 @@ public final class Bench {
         BENCHMARKS.put("kafka:latency", KafkaBenchmark::latency);
         BENCHMARKS.put("sync", SyncBenchmark::run);
         BENCHMARKS.put("gateway", GatewayBenchmark::run);
+        BENCHMARKS.put("formats", FormatsBenchmark::run);
         BENCHMARKS.put("chaos", () -> all("chaos"));
         BENCHMARKS.put("chaos:queue", () -> new QueueChaos(SEED, FAULTS).run().passed());
         BENCHMARKS.put(
@@ -48,7 +58,7 @@ public final class Bench {
 
     private Bench() {}
 
-    public static void main(String[] args) throws Exception {
+    public static void main(String[] args) {
         List<String> wholes =
                 BENCHMARKS.keySet().stream().filter(name -> !name.contains(":")).toList();
         List<String> names = args.length == 0 ? wholes : List.of(args);
@@ -59,17 +69,23 @@ public final class Bench {
         System.exit(run(names) ? 0 : 1);
     }
 
-    private static boolean all(String whole) throws Exception {
+    private static boolean all(String whole) {
         return run(BENCHMARKS.keySet().stream()
                 .filter(name -> name.startsWith(whole + ":"))
                 .toList());
     }
 
-    private static boolean run(List<String> names) throws Exception {
+    private static boolean run(List<String> names) {
         boolean passed = true;
         for (String name : names) {
             System.out.println("== " + name);
-            passed &= requireNonNull(BENCHMARKS.get(name)).call();
+            try {
+                passed &= requireNonNull(BENCHMARKS.get(name)).call();
+            } catch (Exception e) {
+                // The others take long, and are still worth having.
+                e.printStackTrace(System.out);
+                passed = false;
+            }
         }
         return passed;
     }

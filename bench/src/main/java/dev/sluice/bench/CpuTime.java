@@ -14,7 +14,7 @@ public final class CpuTime {
         return seconds(pid, 14);
     }
 
-    static double ofEndedChildren() throws IOException {
+    public static double ofEndedChildren() throws IOException {
         return seconds(ProcessHandle.current().pid(), 16);
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.app.demo.Bets;
+import dev.sluice.client.Queries;
 import java.io.BufferedOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -22,7 +23,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * A table, and the lines of JSON that fill it.
+ * A table, and the lines that fill it.
  *
  * @param lines makes a generator that appends one line at each call, the same ones every time
  */
@@ -45,6 +46,11 @@ public record Workload(String name, String columns, String layout, Supplier<Cons
 
     public static final Workload BETS =
             new Workload("bets", Bets.COLUMNS, Bets.LAYOUT, () -> new Bets(Duration.ofMillis(1))::appendTo);
+
+    public static final Workload BETS_AS_CSV = new Workload("bets as CSV", Bets.COLUMNS, Bets.LAYOUT, () -> {
+        var bets = new Bets(Duration.ofMillis(1));
+        return out -> out.append(bets.next().as("", "\"", "\n"));
+    });
 
     public static final Workload WIDE = seeded(
             "100 numbers",
@@ -114,6 +120,16 @@ public record Workload(String name, String columns, String layout, Supplier<Cons
         });
     }
 
+    public void create(Queries db, String table) {
+        db.execute("CREATE TABLE " + table + " (" + columns + ") ENGINE = MergeTree " + layout);
+    }
+
+    /** Creates the table with the marker and a deduplication window. */
+    public void createSafe(Queries db, String table) {
+        create(db, table);
+        Bets.makeSafe(db, table);
+    }
+
     /** Makes the lines one at a time, without their ends. */
     public Supplier<byte[]> messages() {
         Consumer<StringBuilder> generator = lines.get();
@@ -126,7 +142,7 @@ public record Workload(String name, String columns, String layout, Supplier<Cons
     }
 
     /** Writes a file, and returns the offsets that divide it into batches: the first is 0 and the last its size. */
-    List<Long> write(Path file, int rows, int batchRows) throws IOException {
+    public List<Long> write(Path file, int rows, int batchRows) throws IOException {
         List<Long> cuts = new ArrayList<>(List.of(0L));
         Consumer<StringBuilder> generator = lines.get();
         var line = new StringBuilder();

@@ -76,21 +76,11 @@ public final class GatewayChaos {
 
     private synchronized String data(Bets bets, String format, int rows) {
         var data = new StringBuilder();
-        String line = format.equals("CSV") ? "%d,%d,%s,%s,%s,%s,\"%s\",%s\n" : "(%d,%d,'%s','%s',%s,'%s','%s','%s')";
         for (int row = 0; row < rows; row++) {
-            if (format.equals("JSONEachRow")) {
-                bets.appendTo(data);
-            } else {
-                Bets.Bet bet = bets.next();
-                data.append(line.formatted(
-                        bet.id(),
-                        bet.player(),
-                        bet.game(),
-                        bet.status(),
-                        bet.amount(),
-                        bet.currency(),
-                        bet.note(),
-                        bet.createdAt() + ":00"));
+            switch (format) {
+                case "CSV" -> data.append(bets.next().as("", "\"", "\n"));
+                case "Values" -> data.append(bets.next().as("(", "'", ")"));
+                default -> bets.appendTo(data);
             }
         }
         return data.toString();

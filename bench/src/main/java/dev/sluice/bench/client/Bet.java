@@ -2,14 +2,14 @@ package dev.sluice.bench.client;
 
 import dev.sluice.app.demo.Bets;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.HexFormat;
+import java.time.ZoneOffset;
 import java.util.List;
-import java.util.SplittableRandom;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A row of {@link Bets#COLUMNS}. */
-record Bet(
+public record Bet(
         long betId,
         long playerId,
         String game,
@@ -21,34 +21,19 @@ record Bet(
         implements Digest.Part {
 
     /** The same bets at every call. */
-    static List<Bet> generate(int count) {
-        var random = new SplittableRandom(1);
-        Instant start = Instant.parse("2026-12-10T00:00:00Z");
-        return IntStream.range(0, count)
-                .mapToObj(i -> new Bet(
-                        Bets.FIRST_ID + i,
-                        random.nextInt(1_000_000),
-                        any(
-                                random,
-                                "blackjack",
-                                "roulette",
-                                "slots",
-                                "poker",
-                                "baccarat",
-                                "football",
-                                "tennis",
-                                "bingo"),
-                        any(random, "lost", "won", "open", "void"),
-                        BigDecimal.valueOf(random.nextInt(100, 100_000), 2),
-                        any(random, "USD", "EUR", "GBP", "BRL", "CAD"),
-                        any(random, "mobile single", "desktop single", "mobile combo", "kiosk system") + " ref "
-                                + HexFormat.of().toHexDigits(random.nextLong()),
-                        start.plusMillis(i)))
+    public static List<Bet> generate(int count) {
+        return Stream.generate(new Bets(Duration.ofMillis(1))::next)
+                .limit(count)
+                .map(bet -> new Bet(
+                        bet.id(),
+                        bet.player(),
+                        bet.game(),
+                        bet.status(),
+                        bet.amount(),
+                        bet.currency(),
+                        bet.note(),
+                        bet.createdAt().toInstant(ZoneOffset.UTC)))
                 .toList();
-    }
-
-    private static String any(SplittableRandom random, String... choices) {
-        return choices[random.nextInt(choices.length)];
     }
 
     @Override

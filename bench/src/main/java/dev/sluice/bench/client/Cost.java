@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import com.sun.management.ThreadMXBean;
+import dev.sluice.bench.Median;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -42,7 +43,7 @@ record Cost(double cpuMillis, double allocatedMegabytes, double wallMillis) {
     }
 
     private static double median(List<Cost> costs, ToDoubleFunction<Cost> figure) {
-        return costs.stream().mapToDouble(figure).sorted().toArray()[costs.size() / 2];
+        return figure.applyAsDouble(Median.of(costs, figure));
     }
 
     private static long cpuNanos() {

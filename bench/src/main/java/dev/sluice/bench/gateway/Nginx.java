@@ -1,18 +1,14 @@
 package dev.sluice.bench.gateway;
 
+import dev.sluice.broker.Broker;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** The floor: nginx answering 200 to anything, and keeping nothing. */
 record Nginx(Process process, int port) implements AutoCloseable {
     static Nginx start(Path dir) throws IOException {
-        int port;
-        try (var probe = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
-            port = probe.getLocalPort();
-        }
+        int port = Broker.freePort();
         String text = """
                 daemon off; worker_processes auto; pid nginx.pid; error_log stderr;
                 events { worker_connections 2048; }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.app.demo.Bets;
 import dev.sluice.bench.AvroBets;
+import dev.sluice.bench.Median;
 import dev.sluice.bench.Workload;
 import dev.sluice.pipeline.registry.MockRegistry;
 import java.io.IOException;
@@ -46,8 +47,11 @@ public final class KafkaBenchmark {
                     ROWS,
                     ROUNDS,
                     List.of(
-                            new Contender(PLAIN, ROWS, () -> stage.plainWorker("json", PLAIN_BATCH)),
-                            new Contender(PLAIN + ", 500k a batch", ROWS, () -> stage.plainWorker("json", 500_000)),
+                            new Contender(PLAIN, ROWS, () -> stage.plainWorker("json", "JSONEachRow", PLAIN_BATCH)),
+                            new Contender(
+                                    PLAIN + ", 500k a batch",
+                                    ROWS,
+                                    () -> stage.plainWorker("json", "JSONEachRow", 500_000)),
                             new Contender(
                                     ENGINE, Math.min(ROWS, 4_000_000), () -> stage.kafkaEngine("json", Bets.COLUMNS)),
                             new Contender(JSON, ROWS, () -> stage.sluice("json", "")),
@@ -82,6 +86,7 @@ public final class KafkaBenchmark {
             compareShape(stage, "wide", Workload.WIDE, 1_500_000);
             compareShape(stage, "logs", Workload.LOGS, 2_500_000);
             compareShape(stage, "nested", Workload.NESTED, 6_000_000);
+            compareShape(stage, "csv", Workload.BETS_AS_CSV, 8_000_000);
         }
         return true;
     }
@@ -96,14 +101,16 @@ public final class KafkaBenchmark {
 
     private static void compareShape(Stage stage, String topic, Workload workload, int rows) throws Exception {
         stage.fill(topic, rows, workload.messages());
+        boolean csv = workload.equals(Workload.BETS_AS_CSV);
         compare(
                 stage,
                 workload,
                 rows,
                 1,
                 List.of(
-                        new Contender(PLAIN, rows, () -> stage.plainWorker(topic, PLAIN_BATCH)),
-                        new Contender(JSON, rows, () -> stage.sluice(topic, ""))));
+                        new Contender(
+                                PLAIN, rows, () -> stage.plainWorker(topic, csv ? "CSV" : "JSONEachRow", PLAIN_BATCH)),
+                        new Contender(JSON, rows, () -> stage.sluice(topic, csv ? "format: CSV" : ""))));
     }
 
     private static Map<String, Throughput> compare(
@@ -123,7 +130,7 @@ public final class KafkaBenchmark {
         System.out.printf("%-30s %10s %10s %10s%n", workload.name(), "rows/s", "server CPU", "loader CPU");
         Map<String, Throughput> medians = new HashMap<>();
         runs.forEach((name, all) -> {
-            Throughput median = Throughput.median(all);
+            Throughput median = Median.of(all, Throughput::rowsPerSecond);
             medians.put(name, median);
             System.out.printf(
                     Locale.ROOT,

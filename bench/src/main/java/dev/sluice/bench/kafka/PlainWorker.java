@@ -14,11 +14,11 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
-/** What a team would write for itself: a consumer, and the official client with JSONEachRow, at least once. */
+/** What a team would write for itself: a consumer, and the official client, at least once. */
 final class PlainWorker {
     private PlainWorker() {}
 
-    /** Takes the brokers, the topic, the group, the rows of a batch and the HTTP port. The password is in the environment. */
+    /** Takes the brokers, the topic, the group, the rows of a batch, the HTTP port and the format. The password is in the environment. */
     public static void main(String[] arguments) throws ExecutionException, InterruptedException {
         int batchRows = Integer.parseInt(arguments[3]);
         Map<String, Object> settings = Map.of(
@@ -53,7 +53,7 @@ final class PlainWorker {
                     body.writeTo(out);
                     out.close();
                 };
-                client.insert("t", writer, ClickHouseFormat.JSONEachRow, new InsertSettings())
+                client.insert("t", writer, ClickHouseFormat.valueOf(arguments[5]), new InsertSettings())
                         .get()
                         .close();
                 consumer.commitSync();

@@ -1,12 +1,12 @@
 package dev.sluice.bench.kafka;
 
+import dev.sluice.app.demo.Bets;
 import dev.sluice.app.demo.Scratch;
 import dev.sluice.bench.CpuTime;
+import dev.sluice.bench.Processes;
 import dev.sluice.broker.Broker;
 import dev.sluice.client.ClickHouse;
-import dev.sluice.client.sql.TableName;
 import dev.sluice.embedded.Engine;
-import dev.sluice.tables.Doctor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,8 +77,7 @@ final class Stage implements AutoCloseable {
 
     /** Sluice with its defaults, but for {@code more} lines of its pipeline's configuration. */
     Running sluice(String topic, String more) throws IOException {
-        var doctor = new Doctor(db);
-        doctor.examine(List.of(TableName.parse("t"))).forEach(doctor::fix);
+        Bets.makeSafe(db, "t");
         db.execute("DROP TABLE IF EXISTS sluice_kafka_partitions"); // It would refuse to load the topic a second time.
         Path config = Files.writeString(
                 scratch.dir().resolve("sluice.yaml"), """
@@ -88,14 +87,14 @@ final class Stage implements AutoCloseable {
                     kafka: { servers: "%s", topics: [%s], group: %s }
                     %s
                 """.formatted(broker.servers(), topic, newGroup(), more));
-        var command = new ProcessBuilder(System.getProperty("sluice.launcher"), "run", config.toString());
+        ProcessBuilder command = Processes.sluice("run", config.toString());
         command.environment().put("SLUICE_URL", engine.url());
         return start(command);
     }
 
-    Running plainWorker(String topic, int batchRows) throws IOException {
+    Running plainWorker(String topic, String format, int batchRows) throws IOException {
         var command = new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                Processes.jdkTool("java"),
                 "-Xms1g",
                 "-Xmx1g",
                 "-XX:+UseSerialGC",
@@ -107,7 +106,8 @@ final class Stage implements AutoCloseable {
                 topic,
                 newGroup(),
                 "" + batchRows,
-                "" + engine.httpPort());
+                "" + engine.httpPort(),
+                format);
         command.environment().put("PASSWORD", engine.password());
         return start(command);
     }

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -31,7 +30,7 @@ record Throughput(double rowsPerSecond, double serverCpu, double loaderCpu, long
     /** Loads into a new table until it has {@code rows}. */
     static Throughput of(Stage stage, Workload workload, long rows, Loader loader)
             throws IOException, InterruptedException {
-        stage.db.execute("CREATE TABLE t (" + workload.columns() + ") ENGINE = MergeTree " + workload.layout());
+        workload.create(stage.db, "t");
         List<Sample> steps;
         try (Stage.Running running = loader.start()) {
             steps = watch(stage, running, rows).stream()
@@ -68,12 +67,5 @@ record Throughput(double rowsPerSecond, double serverCpu, double loaderCpu, long
             seen = count;
         }
         return steps;
-    }
-
-    static Throughput median(List<Throughput> runs) {
-        return runs.stream()
-                .sorted(Comparator.comparingDouble(Throughput::rowsPerSecond))
-                .toList()
-                .get(runs.size() / 2);
     }
 }

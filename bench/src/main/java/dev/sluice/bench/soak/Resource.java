@@ -1,7 +1,7 @@
 package dev.sluice.bench.soak;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.sluice.bench.Median;
+import dev.sluice.bench.Processes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ enum Resource {
         this.allowance = allowance;
     }
 
-    double measure(long pid, Path state) throws IOException {
+    double measure(long pid, Path state) throws IOException, InterruptedException {
         Path process = Path.of("/proc/" + pid);
         return switch (this) {
             case HEAP -> number(liveObjects(pid), "Total\\s+\\d+") / 1e6;
@@ -42,27 +42,17 @@ enum Resource {
     /** How much higher the median of the last quarter is than that of the second. The first is the warm-up. */
     static double growth(List<Double> samples) {
         int quarter = samples.size() / 4;
-        return median(samples.subList(samples.size() - quarter, samples.size()))
-                - median(samples.subList(quarter, 2 * quarter));
+        return Median.of(samples.subList(samples.size() - quarter, samples.size()))
+                - Median.of(samples.subList(quarter, 2 * quarter));
     }
 
     boolean isFlat(List<Double> samples) {
         return growth(samples) <= allowance;
     }
 
-    private static double median(List<Double> values) {
-        return values.stream().sorted().toList().get(values.size() / 2);
-    }
-
     /** Counting them takes a full collection. */
-    private static String liveObjects(long pid) throws IOException {
-        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        Process process = new ProcessBuilder(jcmd, Long.toString(pid), "GC.class_histogram")
-                .redirectErrorStream(true)
-                .start();
-        try (var out = process.getInputStream()) {
-            return new String(out.readAllBytes(), UTF_8);
-        }
+    private static String liveObjects(long pid) throws IOException, InterruptedException {
+        return Processes.output(Processes.jdkTool("jcmd"), Long.toString(pid), "GC.class_histogram");
     }
 
     private static double number(String text, String label) throws IOException {

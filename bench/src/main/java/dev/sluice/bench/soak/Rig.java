@@ -1,12 +1,13 @@
 package dev.sluice.bench.soak;
 
+import dev.sluice.app.demo.Bets;
 import dev.sluice.app.demo.Scratch;
 import dev.sluice.bench.CpuTime;
+import dev.sluice.bench.Processes;
 import dev.sluice.broker.Broker;
 import dev.sluice.client.ClickHouse;
 import dev.sluice.embedded.Engine;
 import dev.sluice.embedded.FaultProxy;
-import dev.sluice.tables.Doctor;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -60,10 +61,9 @@ final class Rig implements AutoCloseable {
                 case DIALECT -> {}
             }
         }
-        var doctor = new Doctor(db);
-        doctor.examine(List.of()).forEach(doctor::fix);
+        Bets.makeSafe(db);
         Path file = Files.writeString(scratch.dir().resolve("sluice.yaml"), config);
-        var command = new ProcessBuilder(System.getProperty("sluice.launcher"), "run", file.toString());
+        ProcessBuilder command = Processes.sluice("run", file.toString());
         command.environment().put("SLUICE_URL", engine.url().replace(":" + engine.port(), ":" + proxy.port()));
         worker = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     }
@@ -111,7 +111,7 @@ final class Rig implements AutoCloseable {
             throw new IOException(answer.uri().getPath() + ": " + answer.statusCode() + " " + answer.body());
     }
 
-    double measure(Resource resource) throws IOException {
+    double measure(Resource resource) throws IOException, InterruptedException {
         return resource.measure(worker.pid(), state);
     }
 

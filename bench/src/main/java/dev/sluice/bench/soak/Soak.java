@@ -2,10 +2,12 @@ package dev.sluice.bench.soak;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.bench.Median;
 import dev.sluice.embedded.FaultProxy;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,7 @@ public final class Soak {
                     "soak_" + i, i % 10 == 0 ? Feed.Way.KAFKA : i % 10 == 5 ? Feed.Way.DIALECT : Feed.Way.QUEUE))
             .toList();
     private final Map<Resource, List<Double>> samples = new EnumMap<>(Resource.class);
+    private final List<Double> lookMillis = new ArrayList<>();
     private int cuts;
 
     public boolean run(Duration length) throws IOException, InterruptedException {
@@ -39,6 +42,9 @@ public final class Soak {
             System.out.printf(
                     "The worker took %.1f%% of a core. %d inserts were cut.%n",
                     100 * (rig.workerCpu() - cpuBefore) / length.toSeconds(), cuts);
+            System.out.printf(
+                    "/metrics, /status.json and /ready together took %.0f ms in the median, and %.0f ms at most.%n",
+                    Median.of(lookMillis), Collections.max(lookMillis));
             boolean flat = judgeResources();
             return judgeRows(rig) && flat;
         }
@@ -51,7 +57,7 @@ public final class Soak {
         long start = System.nanoTime();
         for (int turn = 1; turn <= turns; turn++) {
             if (turn % PIPELINES != RESTING || turn / PIPELINES % 4 == 0) rig.send(feeds.get(turn % PIPELINES));
-            if (turn % TURNS_A_LOOK == 0) rig.watch();
+            if (turn % TURNS_A_LOOK == 0) look(rig);
             Thread.sleep(TURN.multipliedBy(turn).minusNanos(System.nanoTime() - start));
             if (turn % TURNS_A_SAMPLE != 0) continue;
             sample(rig, TURN.multipliedBy(turn));
@@ -66,7 +72,13 @@ public final class Soak {
         }
     }
 
-    private void sample(Rig rig, Duration elapsed) throws IOException {
+    private void look(Rig rig) throws IOException, InterruptedException {
+        long start = System.nanoTime();
+        rig.watch();
+        lookMillis.add((System.nanoTime() - start) / 1e6);
+    }
+
+    private void sample(Rig rig, Duration elapsed) throws IOException, InterruptedException {
         System.out.printf("%6.1f", elapsed.toSeconds() / 60.0);
         for (Resource resource : Resource.values()) {
             double value = rig.measure(resource);

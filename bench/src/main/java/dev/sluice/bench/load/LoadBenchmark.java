@@ -1,24 +1,23 @@
-package dev.sluice.bench;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+package dev.sluice.bench.load;
 
 import dev.sluice.app.demo.Scratch;
+import dev.sluice.bench.CpuTime;
+import dev.sluice.bench.Median;
+import dev.sluice.bench.Processes;
+import dev.sluice.bench.Workload;
 import dev.sluice.client.ClickHouse;
-import dev.sluice.client.sql.TableName;
 import dev.sluice.embedded.Engine;
-import dev.sluice.tables.Doctor;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 
 /** Times {@code ./sluice load}, start-up included, beside posting the same file as JSONEachRow. */
-final class LoadBenchmark {
+public final class LoadBenchmark {
     private static final double TARGET_RATIO = 2;
-    private static final int ROUNDS = 3;
+    private static final int ROUNDS = Integer.getInteger("rounds", 3);
 
     /** How Sluice is given the file. */
     private enum Way {
@@ -48,7 +47,7 @@ final class LoadBenchmark {
         void load() throws IOException, InterruptedException;
     }
 
-    boolean headline() throws IOException, InterruptedException {
+    public boolean headline() throws IOException, InterruptedException {
         double ratio = run(List.of(new Case(Workload.BETS, 20_000_000, 500_000, Way.FILE)))
                 .getFirst();
         System.out.printf(
@@ -56,14 +55,8 @@ final class LoadBenchmark {
         return ratio >= TARGET_RATIO;
     }
 
-    /** These have no target. Their batches are small enough that rows, not bytes, cut them. */
-    boolean otherShapes() throws IOException, InterruptedException {
-        return otherWays() && otherTables();
-    }
-
-    boolean otherWays() throws IOException, InterruptedException {
+    public boolean otherWays() throws IOException, InterruptedException {
         run(List.of(
-                new Case(Workload.BETS, 100, 500_000, Way.FILE),
                 new Case(Workload.BETS, 2_000_000, 500_000, Way.FILE),
                 new Case(Workload.BETS, 10_000_000, 500_000, Way.FILE_WITHOUT_MERGES),
                 new Case(Workload.BETS, 5_000_000, 500_000, Way.FILE_WITH_LZ4),
@@ -71,7 +64,8 @@ final class LoadBenchmark {
         return true;
     }
 
-    boolean otherTables() throws IOException, InterruptedException {
+    /** Their batches are small enough that rows, not bytes, cut them. */
+    public boolean otherTables() throws IOException, InterruptedException {
         run(List.of(
                 new Case(Workload.WIDE, 1_000_000, 80_000, Way.FILE),
                 new Case(Workload.LOGS, 2_000_000, 100_000, Way.FILE),
@@ -102,7 +96,8 @@ final class LoadBenchmark {
                 var warmUp = new Case(next.workload, next.rows / 10, next.batchRows, next.way);
                 alternate(warmUp, 1, scratch.dir(), engine, db);
                 Timings timings = alternate(next, ROUNDS, scratch.dir(), engine, db);
-                ratios.add(report(next, median(timings.peer), median(timings.sluice)));
+                ratios.add(report(
+                        next, Median.of(timings.peer, Timing::seconds), Median.of(timings.sluice, Timing::seconds)));
             }
         }
         return ratios;
@@ -115,23 +110,17 @@ final class LoadBenchmark {
         List<Timing> peer = new ArrayList<>();
         List<Timing> sluice = new ArrayList<>();
         for (int round = 0; round < rounds; round++) {
-            create(db, given);
+            given.workload.create(db, "t");
             peer.add(time(given, db, engine, () -> JsonEachRowPeer.post(engine, "t", file, cuts)));
             Content expected = readAndDrop(db);
 
-            create(db, given);
-            var doctor = new Doctor(db);
-            doctor.examine(List.of(TableName.parse("t"))).forEach(doctor::fix);
+            given.workload.createSafe(db, "t");
             sluice.add(time(given, db, engine, () -> load(given, file, dir.resolve("state"), engine)));
             Content actual = readAndDrop(db);
             if (actual.rows != given.rows || !actual.equals(expected))
                 throw new IllegalStateException("Sluice stored " + actual + ", and the peer " + expected);
         }
         return new Timings(peer, sluice);
-    }
-
-    private static void create(ClickHouse db, Case given) {
-        db.execute("CREATE TABLE t (" + given.workload.columns() + ") ENGINE = MergeTree " + given.workload.layout());
     }
 
     private static Content readAndDrop(ClickHouse db) {
@@ -145,8 +134,7 @@ final class LoadBenchmark {
 
     private static void load(Case given, Path file, Path state, Engine engine)
             throws IOException, InterruptedException {
-        var command = new ProcessBuilder(
-                System.getProperty("sluice.launcher"),
+        ProcessBuilder command = Processes.sluice(
                 "load",
                 given.way == Way.STANDARD_INPUT ? "-" : file.toString(),
                 "--table",
@@ -158,9 +146,7 @@ final class LoadBenchmark {
         command.environment()
                 .put("SLUICE_URL", engine.url() + (given.way == Way.FILE_WITH_LZ4 ? "?compression=lz4" : ""));
         if (given.way == Way.STANDARD_INPUT) command.redirectInput(file.toFile());
-        Process process = command.redirectErrorStream(true).start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        if (process.waitFor() != 0) throw new IOException("sluice load failed: " + output);
+        Processes.output(command, 0);
     }
 
     private static Timing time(Case given, ClickHouse db, Engine engine, Loader loader)
@@ -174,13 +160,6 @@ final class LoadBenchmark {
                 (System.nanoTime() - start) / 1e9,
                 CpuTime.of(engine.pid()) - serverBefore,
                 CpuTime.ofEndedChildren() - loaderBefore);
-    }
-
-    private static Timing median(List<Timing> timings) {
-        return timings.stream()
-                .sorted(Comparator.comparingDouble(Timing::seconds))
-                .toList()
-                .get(timings.size() / 2);
     }
 
     private static double report(Case given, Timing peer, Timing sluice) {

@@ -1,4 +1,4 @@
-package dev.sluice.bench;
+package dev.sluice.bench.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

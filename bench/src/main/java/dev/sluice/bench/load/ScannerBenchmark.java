@@ -1,10 +1,12 @@
-package dev.sluice.bench;
+package dev.sluice.bench.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import dev.sluice.app.demo.Bets;
+import dev.sluice.bench.AvroBets;
+import dev.sluice.bench.client.Bet;
 import dev.sluice.client.column.Block;
 import dev.sluice.client.column.Column;
 import dev.sluice.pipeline.decode.Decoding;
@@ -21,7 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** Times Sluice's whole decoder, for JSON and for Avro, beside Jackson's tokenizer alone, on one thread and the same bets. */
-final class ScannerBenchmark {
+public final class ScannerBenchmark {
     private static final int MESSAGES = 500_000;
     private static final int ROUNDS = 10;
 
@@ -32,7 +34,7 @@ final class ScannerBenchmark {
 
     private ScannerBenchmark() {}
 
-    static boolean run() throws IOException {
+    public static boolean run() throws IOException {
         var bets = new Bets(Duration.ofMillis(1));
         List<Message> messages = new ArrayList<>();
         while (messages.size() < MESSAGES) {
@@ -53,6 +55,7 @@ final class ScannerBenchmark {
 
             long jsonNanos = report("Sluice, JSON to checked columns", values, json);
             long avroNanos = report("Sluice, Avro to checked columns", values, avro);
+            report("Sluice, records to checked columns", values, mapping(messages));
             report("Jackson, JSON to tokens only", values, () -> tokenize(messages));
             requireEqual(rows.block(), avroRows.block());
             System.out.println("The target is Avro as fast as JSON: " + (avroNanos <= jsonNanos ? "met." : "missed."));
@@ -70,6 +73,15 @@ final class ScannerBenchmark {
             messages.forEach(decoder::decode);
             return rows.block().columns().stream().mapToLong(Column::size).sum();
         };
+    }
+
+    /** An application's own mapper. Its records are ready, so that only Sluice's share is timed. */
+    private static Pass mapping(List<Message> messages) {
+        List<Bet> ready = Bet.generate(MESSAGES);
+        return decoding(
+                Decoding.records(Bet.class, message -> ready.get((int) message.offset())),
+                messages,
+                new Rows(Bets.table()));
     }
 
     private static void requireEqual(Block json, Block avro) {

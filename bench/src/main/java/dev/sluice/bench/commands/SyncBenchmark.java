@@ -1,8 +1,8 @@
-package dev.sluice.bench;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+package dev.sluice.bench.commands;
 
 import dev.sluice.app.demo.Scratch;
+import dev.sluice.bench.Median;
+import dev.sluice.bench.Processes;
 import dev.sluice.client.ClickHouse;
 import dev.sluice.embedded.Engine;
 import dev.sluice.embedded.PostgresServer;
@@ -10,11 +10,12 @@ import dev.sluice.tables.rollup.Rollup;
 import dev.sluice.tables.rollup.Rollups;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 
 /** Times {@code ./sluice rollup sync}, start-up included, beside psql's copy of the same rows from a file. */
-final class SyncBenchmark {
+public final class SyncBenchmark {
     private static final double TARGET_RATIO = 1.5;
     private static final int ROWS = 1_000_000;
     private static final int ROUNDS = 3;
@@ -37,7 +38,7 @@ final class SyncBenchmark {
         this.clickHouse = clickHouse;
     }
 
-    static boolean run() throws IOException, InterruptedException {
+    public static boolean run() throws IOException, InterruptedException {
         Path[] installed = PostgresServer.folders();
         if (installed.length == 0) throw new IOException("this benchmark needs Debian's postgresql package");
         try (var scratch = Scratch.create();
@@ -61,28 +62,28 @@ final class SyncBenchmark {
         String content = psql(CONTENT);
         boolean right = content.startsWith(expected);
         psql("\\copy daily TO '" + file + "'");
-        double[] peer = new double[ROUNDS];
-        double[] sluice = new double[ROUNDS];
+        List<Double> peer = new ArrayList<>();
+        List<Double> sluice = new ArrayList<>();
         for (int round = 0; round < ROUNDS; round++) {
             long start = emptyTheTable();
             psql("\\copy daily FROM '" + file + "'");
-            peer[round] = secondsSince(start);
+            peer.add(secondsSince(start));
             start = emptyTheTable();
             sync();
-            sluice[round] = secondsSince(start);
+            sluice.add(secondsSince(start));
             right &= psql(CONTENT).equals(content);
         }
         long start = System.nanoTime();
         sync();
         double idle = secondsSince(start);
-        double ratio = median(sluice) / median(peer);
+        double ratio = Median.of(sluice) / Median.of(peer);
         System.out.printf(
                 Locale.ROOT,
                 "%,d rows, medians of %d: psql %.2f s, Sluice %.2f s, %.2fx. With nothing new: %.2f s.%nThe target is %.1fx at most: %s. The rows are %s.%n",
                 ROWS,
                 ROUNDS,
-                median(peer),
-                median(sluice),
+                Median.of(peer),
+                Median.of(sluice),
                 ratio,
                 idle,
                 TARGET_RATIO,
@@ -99,25 +100,14 @@ final class SyncBenchmark {
     }
 
     private void sync() throws IOException, InterruptedException {
-        output(System.getProperty("sluice.launcher"), "rollup", "sync", "daily", "--url", clickHouse, "--to", postgres);
+        Processes.output(Processes.sluice("rollup", "sync", "daily", "--url", clickHouse, "--to", postgres), 0);
     }
 
     private String psql(String command) throws IOException, InterruptedException {
-        return output("psql", "-XqAt", postgres, "-c", command);
-    }
-
-    private static String output(String... command) throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        if (process.waitFor() != 0) throw new IOException(command[0] + " failed: " + output);
-        return output;
+        return Processes.output("psql", "-XqAt", postgres, "-c", command);
     }
 
     private static double secondsSince(long start) {
         return (System.nanoTime() - start) / 1e9;
-    }
-
-    private static double median(double[] values) {
-        return Arrays.stream(values).sorted().toArray()[values.length / 2];
     }
 }
