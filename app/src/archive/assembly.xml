@@ -31,6 +31,7 @@
         <include>LICENSE</include>
         <include>docs/**</include>
         <include>deploy/**</include>
+        <include>examples/**</include>
       </includes>
     </fileSet>
   </fileSets>

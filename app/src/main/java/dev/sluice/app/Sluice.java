@@ -62,6 +62,9 @@ public final class Sluice {
             description = "Show this help.")
     boolean help;
 
+    @Option(names = "--version", versionHelp = true, description = "Print the version.")
+    boolean version;
+
     private Sluice() {}
 
     public static void main(String[] args) {
@@ -74,6 +77,9 @@ public final class Sluice {
 
     static CommandLine commandLine(String... args) {
         var commandLine = new CommandLine(new Sluice());
+        commandLine
+                .getCommandSpec()
+                .version("sluice " + Sluice.class.getPackage().getImplementationVersion());
         // Reading a command's annotations takes time, so only the one that is asked for is read.
         boolean named = args.length > 0 && COMMANDS.containsKey(args[0]);
         COMMANDS.forEach((name, command) -> {

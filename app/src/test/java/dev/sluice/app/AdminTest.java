@@ -86,7 +86,7 @@ class AdminTest extends CommandFixture {
             for (int i = 0; i < 1000 && status == 200; i++)
                 status = post(
                                 service,
-                                BodyPublishers.ofString("{\"id\":0,\"note\":\"" + "x".repeat(9000) + "\"}"),
+                                BodyPublishers.ofString("{\"id\":0,\"note\":\"" + "x".repeat(7000) + "\"}"),
                                 "large" + i)
                         .statusCode();
             assertThat(status).isEqualTo(503);

@@ -70,7 +70,7 @@ class GettingStartedTest extends CommandFixture {
     @Test
     void createMakesASafeTableThatHoldsTheValues() throws Exception {
         write("in", """
-                {"id": 1, "odd`name": "it's\\n", "code": "007", "amount": 9.50, "at": "2026-12-10 18:30:00", "tags": ["a"], "user": {"n": 1}}
+                {"id": 1, "odd`name": "it's\\n", "code": "007", "amount": 9.50, "at": "2026-12-10 18:30:00", "tags": ["a"], "day": "10/12/2026", "user": {"n": 1}}
                 broken
                 {"id": 9007199254740993, "code": "8", "user": {"n": 2}}
                 """);
@@ -84,6 +84,8 @@ class GettingStartedTest extends CommandFixture {
                 .containsExactly(
                         "(1,'it\\'s\\n','007',9.5,'2026-12-10 18:30:00.000000000',['a'],1)",
                         "(9007199254740993,NULL,'8',NULL,NULL,[],2)");
+        assertThat(db.query("SELECT day FROM made WHERE id = 1").one(String.class))
+                .isEqualTo("10/12/2026");
         assertThat(db.query("SHOW CREATE TABLE made").one(String.class))
                 .contains("_sluice_batch", "deduplication_window");
         assertThat(sluice("load", "in", "--table", "made", "--create")

@@ -18,6 +18,7 @@ import java.time.LocalTime;
 import java.time.Period;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -254,10 +255,32 @@ class OpenTypesTest extends ServerFixture {
 
     @Test
     void refusesAJsonParameterThatTheServerWouldAlter() {
-        for (Object value : List.of(new BigDecimal("1.00000000000000000001"), Double.NaN, Instant.EPOCH)) {
+        for (Object value : List.of(
+                new BigDecimal("1.00000000000000000001"),
+                Double.NaN,
+                Instant.EPOCH,
+                List.of(9007199254740993L, 0.5),
+                List.of(true, 1),
+                List.of(true, "a"),
+                List.of(List.of(true), List.of(2.5)),
+                Arrays.asList(List.of(1), null),
+                List.of(-1, new BigInteger("18446744073709551615")))) {
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> db.query("SELECT {p:JSON}").param("p", Map.of("a", value)))
                     .withMessageContaining("give its path a type");
+        }
+        for (String kept : List.of(
+                "[1,0.5]",
+                "[1,null]",
+                "[1,\"a\"]",
+                "[true,null]",
+                "[[1],[]]",
+                "[[1],2]",
+                "[{\"b\":true},{\"b\":1}]",
+                "[9007199254740993,-1]")) {
+            String text = "{\"a\":" + kept + "}";
+            assertThat(db.query("SELECT toString({p:JSON})").param("p", text).one(String.class))
+                    .isEqualTo(text);
         }
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> db.query("SELECT {p:JSON}").param("p", Map.of("a", new byte[] {-1})))

@@ -64,6 +64,12 @@ final class PipelineEndpoint {
             Answers.refuse(request, 405, "use POST");
         } else if (encoding != null && !encoding.equalsIgnoreCase("identity")) {
             Answers.refuse(request, 415, "a compressed body is not supported");
+        } else if (requireNonNullElse(request.getHeader(HttpHeaders.CONTENT_TYPE), "")
+                .startsWith("multipart/")) {
+            Answers.refuse(
+                    request,
+                    415,
+                    "a form is not supported; send the JSON itself as the body, as with curl --data-binary @FILE");
         } else if (key != null && (key.isEmpty() || key.length() > MAX_KEY_LENGTH)) {
             Answers.refuse(request, 400, "an Idempotency-Key must have 1 to " + MAX_KEY_LENGTH + " characters");
         } else {

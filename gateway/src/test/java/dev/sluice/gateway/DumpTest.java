@@ -47,7 +47,9 @@ class DumpTest extends BeforeServer {
         List<String> outcomes = new ArrayList<>();
         for (Dump dump : Dump.in(dumps)) {
             outcomes.add(dump.submit(rig.inserts, rig.login)
-                    .thenApply(accepted -> accepted.duplicate() ? "before" : "loaded")
+                    .thenCompose(accepted -> rig.inserts
+                            .arrival(accepted)
+                            .thenApply(unused -> accepted.duplicate() ? "before" : "loaded"))
                     .exceptionally(failure -> Inserts.failure(failure).getMessage())
                     .join());
         }

@@ -27,7 +27,9 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -255,8 +257,12 @@ class GatewayTest {
         assertThat(queue.backlog()).isEmpty();
     }
 
+    /** It does not compress. */
     private static String ofSize(int bytes) {
-        return "{\"s\":\"" + "x".repeat(bytes - 8) + "\"}";
+        byte[] noise = new byte[bytes];
+        new Random(1).nextBytes(noise);
+        String letters = Base64.getEncoder().encodeToString(noise).substring(0, bytes - 8);
+        return "{\"s\":\"" + letters + "\"}";
     }
 
     private HttpRequest.Builder request(String path) {

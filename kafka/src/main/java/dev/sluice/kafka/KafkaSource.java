@@ -42,6 +42,8 @@ public final class KafkaSource implements Source, AutoCloseable {
     private @Nullable Clients clients;
     private volatile @Nullable Holding holding;
     private boolean hasLookedForTopics;
+    /** Set while none of the topics exists, which must not look like a quiet one. */
+    private volatile @Nullable String nothingToRead;
 
     private record Clients(Member member, Topics topics) {}
 
@@ -84,7 +86,8 @@ public final class KafkaSource implements Source, AutoCloseable {
         member.health().checkAlive();
         Tenure tenure = member.tenure();
         Set<String> assigned = Partitions.topicsOf(tenure.partitions);
-        if (member.health().hasJoined() && !hasLookedForTopics) reportMissingTopics(connected.topics);
+        if (member.health().hasJoined() && (!hasLookedForTopics || nothingToRead != null))
+            reportMissingTopics(connected.topics);
         Map<String, String> topicIds = connected.topics.ids(assigned);
         if (!topicIds.keySet().containsAll(assigned))
             throw new IOException("a topic among " + assigned + " has been deleted");
@@ -99,13 +102,18 @@ public final class KafkaSource implements Source, AutoCloseable {
     private void reportMissingTopics(Topics topics) throws IOException {
         Set<String> found = topics.names();
         hasLookedForTopics = true;
+        nothingToRead = null;
         Pattern pattern = options.pattern();
+        List<String> missing = options.topics().stream()
+                .filter(topic -> !found.contains(topic))
+                .toList();
         if (pattern != null && found.stream().noneMatch(pattern.asMatchPredicate()))
-            LOG.warn("{}: no topic matches {} yet", options.group(), pattern);
-        for (String topic : options.topics()) {
-            if (!found.contains(topic))
-                LOG.warn("{}: there is no topic {}; it is read once it is made", options.group(), topic);
-        }
+            nothingToRead = "no topic matches " + pattern + " yet";
+        else if (pattern == null && missing.equals(options.topics()))
+            nothingToRead = "there is no topic " + String.join(" or ", missing) + " yet";
+        else
+            missing.forEach(
+                    topic -> LOG.warn("{}: there is no topic {}; it is read once it is made", options.group(), topic));
     }
 
     private Clients connect() throws IOException {
@@ -132,7 +140,9 @@ public final class KafkaSource implements Source, AutoCloseable {
 
     @Override
     public @Nullable Message next(Duration wait) throws IOException, InterruptedException {
-        return holding().next(wait);
+        Message message = holding().next(wait);
+        if (message == null && nothingToRead != null) throw new IOException(nothingToRead);
+        return message;
     }
 
     @Override

@@ -154,6 +154,7 @@ class ReadingTest extends OnKafka {
         Worker worker = worker(
                         quick(KafkaOptions.of(broker.servers(), group, Pattern.compile(topic + "\\.[ab]")), Map.of()))
                 .start();
+        await(() -> String.valueOf(worker.summary().pausedBecause()).startsWith("no topic matches"));
         int id = 0;
         for (String suffix : List.of(".a", ".ab", ".b")) {
             createTopic(new NewTopic(topic + suffix, 1, (short) 1));
@@ -161,6 +162,7 @@ class ReadingTest extends OnKafka {
         }
         awaitRows(2, worker);
         assertThat(ids()).containsExactly(0, 2);
+        assertThat(worker.summary().pausedBecause()).isNull();
     }
 
     @Test

@@ -111,7 +111,13 @@ final class Batches {
         try {
             var batch = new Batch(table, decoding, lease);
             for (Range range : shipment.ranges) {
+                long[] next = {range.from()};
                 source.reread(range, message -> {
+                    // A message that comes twice, or from another batch, would be stored twice.
+                    if (message.offset() < next[0] || !range.contains(message.partition(), message.offset()))
+                        throw new IllegalStateException(
+                                "the source gave " + message.position() + " out of order, or outside " + range);
+                    next[0] = message.offset() + 1;
                     if (message.kind() != Message.Kind.DATA) return;
                     String reason = refusal.apply(message);
                     if (!stored.isEmpty() && stored.contains(Place.of(message))) batch.skip(Place.of(message));

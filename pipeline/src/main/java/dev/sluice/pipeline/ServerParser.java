@@ -16,6 +16,7 @@ import dev.sluice.client.proof.Reads;
 import dev.sluice.client.sql.Sql;
 import dev.sluice.pipeline.decode.RowText;
 import dev.sluice.pipeline.decode.Rows;
+import dev.sluice.tables.TableColumn;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -46,6 +47,7 @@ final class ServerParser {
     private static final Pattern END_OF_CAUSE = Pattern.compile("[:.]? ?\\((at row \\d|while reading|code \\d)");
     private static final Pattern FAILED_COLUMN = Pattern.compile("name: ([^\\n]*?), +type: [^\\n]*\\n?ERROR");
 
+    private static final Pattern CODED_TEXT = Pattern.compile("LowCardinality\\((String|Nullable\\(String\\))\\)");
     private static final Map<String, Object> SETTINGS = Map.of(
             // The old analyzer takes no subquery as the argument of a table function.
             "allow_experimental_analyzer", 1,
@@ -173,10 +175,20 @@ final class ServerParser {
      */
     private Query query(String selected, StringColumn lines) {
         var structure = new StringJoiner(", ").add(NUMBER + " UInt32");
-        text.parsed().forEach(column -> structure.add(Sql.identifier(column.name()) + " " + column.type()));
+        var coded = new StringJoiner(", ", " REPLACE (", ")").setEmptyValue("");
+        for (TableColumn column : text.parsed()) {
+            String name = Sql.identifier(column.name());
+            // The server's parsers fill a dictionary value by value, at several times the cost of a cast.
+            Matcher strings = CODED_TEXT.matcher(column.type());
+            structure.add(name + " " + (strings.matches() ? strings.group(1) : column.type()));
+            if (strings.matches()) coded.add("CAST(%s, %s) AS %1$s".formatted(name, Sql.string(column.type())));
+        }
         String sql =
                 "SELECT %s FROM format(%s, %s, (SELECT [arrayStringConcat(groupArray(line))] FROM _sluice_lines)[1])"
-                        .formatted(selected, Sql.string(text.format()), Sql.string(structure.toString()));
+                        .formatted(
+                                selected.equals("*") ? "*" + coded : selected,
+                                Sql.string(text.format()),
+                                Sql.string(structure.toString()));
         return Reads.exact(db, sql)
                 .settings(WireRows.SETTINGS)
                 .settings(text.settings())

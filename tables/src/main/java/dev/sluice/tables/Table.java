@@ -63,6 +63,12 @@ public record Table(
                 new Placement("", identity, false, null, ""));
     }
 
+    /** A plain MergeTree in UTC that no server has, for trying messages against its columns. */
+    public static Table ofColumns(String name, List<TableColumn> columns) {
+        return new Table(
+                new TableName("", name), "", "MergeTree", "", "", "", columns, List.of(), ZoneId.of("Etc/UTC"));
+    }
+
     /** Whether every row says which batch wrote it. */
     public boolean hasMarker() {
         return canHaveMarker()

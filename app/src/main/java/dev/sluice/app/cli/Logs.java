@@ -22,14 +22,15 @@ public final class Logs {
         configure("info", true);
         // It prints a stack trace for each connection that arrives while the gateway closes.
         System.getProperties().putIfAbsent(PREFIX + "log.io.netty.bootstrap.ServerBootstrap", "error");
-        // Kafka's client logs each failed connection. A pause tells the same once.
-        System.getProperties().putIfAbsent(PREFIX + "log.org.apache.kafka", "off");
     }
 
     private static void configure(String level, boolean withTime) {
         Map.of(
                         "defaultLogLevel",
                         level,
+                        // Kafka's client logs each failed connection. A pause tells the same once.
+                        "log.org.apache.kafka",
+                        "off",
                         "showThreadName",
                         "false",
                         "showLogName",

@@ -8,7 +8,6 @@ import dev.sluice.tables.TableColumn;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.List;
@@ -91,8 +90,7 @@ public final class Bets {
                 .map(column -> column.split(" ", 2))
                 .map(parts -> new TableColumn(parts[0], parts[1], "", "", false))
                 .toList();
-        return new Table(
-                TableName.parse("bets"), "", "MergeTree", "", "", "", columns, List.of(), ZoneId.of("Etc/UTC"));
+        return Table.ofColumns("bets", columns);
     }
 
     public Bet next() {

@@ -51,7 +51,7 @@ public final class DeadLettersCommand {
                             letter.pipeline(),
                             letter.position(),
                             letter.reason(),
-                            letter.message());
+                            letter.message().strip().replaceAll("\\r?\\n", "\\\\n"));
                     System.out.println(fields.map(Terminal::oneLine).collect(joining("\t")));
                 }
                 System.out.flush();

@@ -158,6 +158,8 @@ final class ReplayCommand implements Callable<Integer> {
                         Terminal.count(runs.stream().mapToLong(Summary::rows).sum(), "row"),
                         origin.table(),
                         Terminal.count(failedAgain, "message"))));
+        if (runs.stream().allMatch(run -> run.batches() == 0))
+            System.out.println("An interrupted replay had stored these letters already; they are now removed.");
         runs.forEach(LoadReport::printWarnings);
         System.out.flush();
         return failedAgain;

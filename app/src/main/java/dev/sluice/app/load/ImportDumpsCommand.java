@@ -20,8 +20,11 @@ import dev.sluice.pipeline.BatchLimits;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,12 +32,18 @@ import picocli.CommandLine.Parameters;
 
 @Command(description = "Load the dumps that clickhouse-bulk left. Each is loaded once, however often this is run.")
 public final class ImportDumpsCommand implements Callable<Integer> {
+    /** So many dumps are queued while the first of them is delivered. They then share batches. */
+    private static final int AHEAD = 32;
+
     @Parameters(paramLabel = "DIR", description = "The folder of .dmp files. They are left as they are.")
     Path dir = Path.of("");
 
     @Mixin
     ServerOptions serverOptions = new ServerOptions();
 
+    private record Queued(Dump dump, boolean duplicate, CompletableFuture<Void> arrival) {}
+
+    private final Deque<Queued> underWay = new ArrayDeque<>();
     private int loaded;
     private int before;
     private int failed;
@@ -52,7 +61,12 @@ public final class ImportDumpsCommand implements Callable<Integer> {
         try (var local = LocalState.open(serverOptions.state(), Config.DEFAULT_QUEUE_BYTES);
                 Server server = serverOptions.open();
                 var inserts = new Inserts(local.folder(), local.queue(), server::builder, options)) {
-            for (Dump dump : dumps) load(dump, inserts, server.login());
+            server.db().execute("SELECT 1"); // Nobody would deliver what was queued for a server that is down.
+            for (Dump dump : dumps) {
+                queue(dump, inserts, server.login());
+                if (underWay.size() == AHEAD) await(underWay.remove());
+            }
+            underWay.forEach(this::await);
             System.out.println("Loaded " + Terminal.count(loaded, "dump") + "; " + before
                     + " had been loaded before, and " + failed + " failed.");
             if (loaded > 0)
@@ -62,15 +76,29 @@ public final class ImportDumpsCommand implements Callable<Integer> {
         }
     }
 
-    private void load(Dump dump, Inserts inserts, Login anonymous) throws IOException {
+    private void queue(Dump dump, Inserts inserts, Login anonymous) throws IOException {
         try {
-            if (dump.submit(inserts, anonymous).join().duplicate()) before++;
+            Inserts.Accepted accepted = dump.submit(inserts, anonymous).join();
+            underWay.add(new Queued(dump, accepted.duplicate(), inserts.arrival(accepted)));
+        } catch (CompletionException e) {
+            fail(dump, e);
+        }
+    }
+
+    private void await(Queued queued) {
+        try {
+            queued.arrival.join();
+            if (queued.duplicate) before++;
             else loaded++;
         } catch (CompletionException e) {
-            failed++;
-            RuntimeException failure = Inserts.failure(e);
-            String kind = failure instanceof NotQueueableException ? ": only ClickHouse itself can take it: " : ": ";
-            Failures.print(dump.name() + kind + requireNonNull(failure.getMessage()));
+            fail(queued.dump, e);
         }
+    }
+
+    private void fail(Dump dump, CompletionException cause) {
+        failed++;
+        RuntimeException failure = Inserts.failure(cause);
+        String kind = failure instanceof NotQueueableException ? ": only ClickHouse itself can take it: " : ": ";
+        Failures.print(dump.name() + kind + requireNonNull(failure.getMessage()));
     }
 }

@@ -1,5 +1,8 @@
 package dev.sluice.app.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -10,7 +13,9 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -23,7 +28,8 @@ final class Sample {
             Pattern.compile("[-+]?[0-9]{1,400}(\\.[0-9]{0,400})?([eE][-+]?[0-9]{1,4})?");
     private static final JsonFactory JSON = new JsonFactory();
 
-    private final StringBuilder lines = new StringBuilder();
+    private final List<Message> messages = new ArrayList<>();
+    private long bytes;
 
     private int seen;
 
@@ -32,18 +38,25 @@ final class Sample {
     static Sample of(Path file) throws IOException {
         var sample = new Sample();
         FileLoad.preview(file, sample::add);
-        if (sample.lines.isEmpty())
+        if (sample.messages.isEmpty())
             throw new RefusedException("cannot infer a table from " + file + ": it does not begin with JSON objects");
         return sample;
     }
 
     String lines() {
-        return lines.toString();
+        return messages.stream().map(Message::text).collect(joining("\n"));
+    }
+
+    List<Message> messages() {
+        return messages;
     }
 
     private boolean add(Message message) {
-        if (beyondFloats(message).isPresent()) lines.append(message.text()).append('\n');
-        return ++seen < MAX_MESSAGES && lines.length() < MAX_LENGTH;
+        if (beyondFloats(message).isPresent()) {
+            messages.add(Message.of("sample", seen, message.text().getBytes(UTF_8)));
+            bytes += message.length();
+        }
+        return ++seen < MAX_MESSAGES && bytes < MAX_LENGTH;
     }
 
     /** By top-level field, a number in it that a Float64 would change. Empty if the load will make a dead letter of the message. */

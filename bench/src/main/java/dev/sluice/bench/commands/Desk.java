@@ -48,23 +48,13 @@ final class Desk implements AutoCloseable {
         String url = "http://127.0.0.1:%d/?async_insert=0&password=%s&query=%s"
                 .formatted(engine.httpPort(), engine.password(), URLEncoder.encode(sql, UTF_8));
         return Processes.output(Stream.concat(
-                        Stream.of(
-                                "curl",
-                                "-sS",
-                                "--fail-with-body",
-                                "--noproxy",
-                                "*",
-                                "-X",
-                                "POST",
-                                "-H",
-                                "Expect:",
-                                url),
+                        Stream.of("curl", "-sS", "--fail-with-body", "--noproxy", "*", "-H", "Expect:", url),
                         options.length == 0 ? Stream.of("-d", "") : Stream.of(options))
                 .toArray(String[]::new));
     }
 
     void post(Path content, String settings) throws IOException, InterruptedException {
-        curl("INSERT INTO t " + settings + " FORMAT JSONEachRow", "-T", content.toString());
+        curl("INSERT INTO t " + settings + " FORMAT JSONEachRow", "--data-binary", "@" + content);
     }
 
     /** Leaves the database with nothing but an empty table {@code t} for the bets. */

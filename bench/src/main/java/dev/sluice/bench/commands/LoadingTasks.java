@@ -90,8 +90,8 @@ final class LoadingTasks {
                         "INSERT INTO t FORMAT JSONEachRow",
                         "-H",
                         "Content-Encoding: " + encoding,
-                        "-T",
-                        packed.toString()),
+                        "--data-binary",
+                        "@" + packed),
                 this::hasAllRows);
     }
 

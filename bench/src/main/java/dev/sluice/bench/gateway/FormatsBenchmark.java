@@ -12,11 +12,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 
-/** Posts bets in each format to Sluice, and the same to ClickHouse's own asynchronous inserts, which answer once stored. */
+/** Posts bets in each format to Sluice, and the same straight to ClickHouse, as one insert each. */
 public final class FormatsBenchmark {
     private static final List<String> FORMATS =
             List.of("JSONEachRow", "CSV", "Values", "RowBinary", "Native", "Parquet");
     private static final int SECONDS = 4;
+    /** More would only wait for each other. */
+    private static final int DIRECT_CONNECTIONS = 8;
 
     private record Size(int rows, int connections) {}
 
@@ -48,7 +50,7 @@ public final class FormatsBenchmark {
     private void compare() throws IOException, InterruptedException {
         System.out.println("Rows a second, until the last is stored. CPU is in seconds for a million rows.");
         System.out.println(
-                "| Format | Rows a request | Async insert | Sluice | Ratio | Last row after | CPU, Sluice | CPU, server |");
+                "| Format | Rows a request | Direct | Sluice | Ratio | Last row after | CPU, Sluice | CPU, server |");
         for (Size size : SIZES) {
             compare("POST /pipelines", "JSONEachRow", "/pipelines/bets", size);
             for (String format : FORMATS) compare(format, format, gateway.insertTarget(format), size);
@@ -59,8 +61,10 @@ public final class FormatsBenchmark {
             throws IOException, InterruptedException {
         Path body = body(format, size.rows);
         Wrk wrk = Wrk.posting(body, size.rows, target);
-        Delivery.of(gateway, db, wrk, size.connections, 2);
-        Delivery ours = Delivery.of(gateway, db, wrk, size.connections, SECONDS);
+        // Each Parquet file takes a query of its own, so many senders would queue up minutes of work.
+        int connections = format.equals("Parquet") ? 1 : size.connections;
+        Delivery.of(gateway, db, wrk, connections, 2);
+        Delivery ours = Delivery.of(gateway, db, wrk, connections, SECONDS);
         double perSecond = ours.run().perSecond() * size.rows * SECONDS / (SECONDS + ours.lagSeconds());
         double theirs = direct(body, format, size);
         System.out.printf(
@@ -77,10 +81,10 @@ public final class FormatsBenchmark {
     }
 
     private double direct(Path body, String format, Size size) throws IOException, InterruptedException {
-        String target =
-                gateway.insertTarget(format).replace("bets", "direct") + "&async_insert=1&wait_for_async_insert=1";
-        Wrk.Run run = Wrk.posting(body, size.rows, target).run(gateway.engine().httpPort(), size.connections, SECONDS);
-        db.execute("SYSTEM FLUSH ASYNC INSERT QUEUE");
+        String target = gateway.insertTarget(format).replace("bets", "direct") + "&async_insert=0";
+        Wrk.Run run =
+                Wrk.posting(body, size.rows, target).run(gateway.engine().httpPort(), DIRECT_CONNECTIONS, SECONDS / 2);
+
         if (db.query("SELECT count() FROM direct").one(Long.class) < run.requests() * size.rows)
             throw new IllegalStateException("ClickHouse stored fewer rows than it acknowledged");
         db.execute("TRUNCATE TABLE direct");

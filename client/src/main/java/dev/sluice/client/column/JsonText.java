@@ -60,8 +60,10 @@ final class JsonText {
                     text.append(':');
                     value(map.values(), i, typed);
                 });
-            case ArrayColumn array ->
+            case ArrayColumn array -> {
+                if (forServer && !typed) MixedArrays.check(array, row);
                 list("[]", array.start(row), array.end(row), i -> value(array.elements(), i, typed));
+            }
             case TupleColumn tuple ->
                 list(tuple.names().isEmpty() ? "[]" : "{}", 0, tuple.elements().size(), i -> {
                     if (!tuple.names().isEmpty()) key(tuple.names().get(i));

@@ -92,8 +92,11 @@ final class Arrivals implements AutoCloseable {
     }
 
     private static void giveUp(Waiter waiter) {
-        waiter.answer.completeExceptionally(new Refusal(
-                500, TIMEOUT_EXCEEDED, "the rows are not known to be in ClickHouse yet, but are queued and will be"));
+        waiter.answer.completeExceptionally(
+                new Refusal(
+                        500,
+                        TIMEOUT_EXCEEDED,
+                        "the rows are not known to be in ClickHouse yet, but they are queued, and Sluice delivers them while it runs"));
     }
 
     @Override

@@ -53,7 +53,7 @@ public record Dump(Path file) {
     }
 
     /**
-     * Queues it, unless that was ever done before, and waits for its rows to arrive. The answer fails as {@link Inserts#failure} says.
+     * Queues it, unless that was ever done before. The answer fails as {@link Inserts#failure} says.
      *
      * @param anonymous stands in if the dump has no credentials
      */
@@ -81,7 +81,7 @@ public record Dump(Path file) {
         checkHeader(request.shape().format(), data);
         // The hash leaves out the parameters, since they may hold a password.
         String token = name() + " " + UUID.nameUUIDFromBytes(request.body());
-        return new InsertRequest(request.shape(), token, true, data.getBytes(ISO_8859_1), 0);
+        return new InsertRequest(request.shape(), token, false, data.getBytes(ISO_8859_1), 0);
     }
 
     /** clickhouse-bulk joins requests as they came, each with its semicolon or its header. */

@@ -44,8 +44,9 @@ public final class Inserts implements AutoCloseable {
      *
      * @param rows how many it has; 0 if that is not known yet
      * @param duplicate whether it was taken before, under the same token
+     * @param offset its place in the queue, for {@link #arrival}
      */
-    public record Accepted(int rows, boolean duplicate) {}
+    public record Accepted(int rows, boolean duplicate, long offset) {}
 
     private final InsertOptions options;
     private final ClickHouse own;
@@ -132,11 +133,16 @@ public final class Inserts implements AutoCloseable {
         boolean waits = request.waits();
         return lanes.append(route, parcel, key).thenCompose(receipt -> {
             if (receipt.duplicate()) noteDuplicate(route);
-            var accepted = new Accepted(choice.rows(), receipt.duplicate());
+            var accepted = new Accepted(choice.rows(), receipt.duplicate(), receipt.offset());
             return waits
-                    ? arrivals.await(receipt.offset()).thenApply(unused -> accepted)
+                    ? arrival(accepted).thenApply(unused -> accepted)
                     : CompletableFuture.completedFuture(accepted);
         });
+    }
+
+    /** Completes once the request's rows are in their table, or fails with a {@link Refusal}. */
+    public CompletableFuture<Void> arrival(Accepted request) {
+        return arrivals.await(request.offset);
     }
 
     private void noteDuplicate(Route route) {

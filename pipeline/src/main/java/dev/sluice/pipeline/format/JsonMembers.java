@@ -1,5 +1,6 @@
 package dev.sluice.pipeline.format;
 
+import dev.sluice.pipeline.json.Spelling;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -10,8 +11,7 @@ final class JsonMembers {
     private static final int MAX_REMEMBERED_LENGTH = 200;
 
     /** A name as it was written, and what it came to. */
-    @SuppressWarnings("ArrayRecordComponent") // Members are never compared.
-    private record Member(byte[] written, String name, int target, boolean nested) {}
+    private record Member(Spelling written, String name, int target, boolean nested) {}
 
     private final Parsing parsing;
     private final Targets targets;
@@ -49,14 +49,14 @@ final class JsonMembers {
         int place = key / 2;
         if (place < last.size()) {
             Member known = last.get(place);
-            if (Arrays.equals(bytes, from, to, known.written, 0, known.written.length)) return known;
+            if (known.written.length() == to - from && known.written.isAt(bytes, from, to)) return known;
         }
         String name = syntax.text(from, to);
         int target = targets.find(name);
         boolean nested = target == Targets.NONE
                 && parsing.importsNestedJson()
                 && targets.names().stream().anyMatch(column -> column.startsWith(name + "."));
-        var member = new Member(Arrays.copyOfRange(bytes, from, to), name, target, nested);
+        var member = new Member(new Spelling(Arrays.copyOfRange(bytes, from, to)), name, target, nested);
         if (place >= MAX_REMEMBERED || to - from > MAX_REMEMBERED_LENGTH) return member;
         if (place < last.size()) last.set(place, member);
         else last.add(member);

@@ -1,6 +1,7 @@
 package dev.sluice.pipeline.format;
 
 import dev.sluice.pipeline.decode.BadMessageException;
+import dev.sluice.pipeline.json.Words;
 import java.util.HexFormat;
 
 /** A position in text, and the steps over literals that SQL and JSON share: strings, brackets and bare words. */
@@ -88,12 +89,9 @@ final class Literals {
 
     private void skipString() {
         int from = at;
-        for (int next = from + 1; next < end; ) {
-            byte symbol = bytes[next];
-            if (symbol == '\\') {
+        for (int next = from + 1; (next = Words.indexOfEither(bytes, next, end, quote, '\\')) < end; ) {
+            if (bytes[next] == '\\') {
                 next = afterEscape(next);
-            } else if (symbol != quote) {
-                next++;
             } else if (!isJson() && next + 1 < end && bytes[next + 1] == quote) {
                 next += 2;
             } else {

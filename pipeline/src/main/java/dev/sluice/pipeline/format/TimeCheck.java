@@ -16,7 +16,7 @@ import java.time.zone.ZoneRules;
 final class TimeCheck {
     private static final String DATE = "a date such as 2025-03-01";
     private static final String DATE_TIME =
-            "a time such as 2025-03-01 10:00:00 or 2025-03-01T10:00:00.5+01:00, or seconds since 1970 in 9 or 10 digits";
+            "a time such as 2025-03-01 10:00:00 or 2025-03-01T10:00:00.5+01:00, or since 1970, seconds in 9 or 10 digits or milliseconds in 13";
     private static final String CLOCK = "a time such as 10:30:00";
 
     private static final int SECONDS_DIGITS = 10;

@@ -3,7 +3,7 @@ package dev.sluice.pipeline.json;
 import dev.sluice.client.wire.LittleEndian;
 import java.util.Arrays;
 
-/** The exact bytes between two values: a comma, a key and a colon. Most messages spell them as the one before did. */
+/** The exact bytes of a key, perhaps with the comma and the colon around it. Most messages spell them as the one before did. */
 public final class Spelling {
     private final byte[] bytes;
     // The first sixteen bytes as two words, and which of their bits count.
@@ -12,7 +12,7 @@ public final class Spelling {
     private final long tail;
     private final long tailMask;
 
-    Spelling(byte[] bytes) {
+    public Spelling(byte[] bytes) {
         this.bytes = bytes;
         byte[] padded = Arrays.copyOf(bytes, 16);
         var mask = new byte[16];
@@ -23,7 +23,7 @@ public final class Spelling {
         tailMask = LittleEndian.getLong(mask, 8);
     }
 
-    int length() {
+    public int length() {
         return bytes.length;
     }
 
@@ -36,7 +36,7 @@ public final class Spelling {
                 && (bytes.length <= 16 || Arrays.equals(bytes, other.bytes));
     }
 
-    boolean isAt(byte[] text, int at, int end) {
+    public boolean isAt(byte[] text, int at, int end) {
         if (bytes.length > end - at) return false;
         if (bytes.length > 16 || at > text.length - 16)
             return Arrays.equals(text, at, at + bytes.length, bytes, 0, bytes.length);

@@ -82,6 +82,16 @@ public final class Words {
         return (word + ONES * (0x80 - low)) & ~(word + ONES * (0x7f - high)) & HIGH_BITS;
     }
 
+    /** The index of the first of two symbols from {@code from} on, or {@code to}. */
+    public static int indexOfEither(byte[] bytes, int from, int to, char one, char other) {
+        for (int at = from; at < to; at += 8) {
+            long word = load(bytes, at);
+            long matches = equalTo(word, one) | equalTo(word, other);
+            if (matches != 0) return Math.min(to, at + firstByte(matches));
+        }
+        return to;
+    }
+
     /** The index of the first line feed from {@code from} up to {@code to}, or -1. */
     static int lineFeed(byte[] bytes, int from, int to) {
         int at = from;

@@ -45,7 +45,14 @@ final class EntryWriter {
 
     private void flush() throws SQLException {
         next += count;
-        database.update("INSERT INTO entries VALUES (?, ?, ?, ?)", queue, next - 1, count, entry.toByteArray());
+        StoredEntry stored = StoredEntry.of(entry.toByteArray());
+        database.update(
+                "INSERT INTO entries VALUES (?, ?, ?, ?, ?)",
+                queue,
+                next - 1,
+                count,
+                stored.bytes(),
+                stored.unpacked());
         entry.reset();
         count = 0;
     }

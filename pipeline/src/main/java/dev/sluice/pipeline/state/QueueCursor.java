@@ -10,8 +10,7 @@ import java.util.List;
 final class QueueCursor implements Message {
     private static final byte[] NOTHING = {};
 
-    @SuppressWarnings("ArrayRecordComponent")
-    private record Entry(long first, byte[] messages) {}
+    private record Entry(long first, StoredEntry stored) {}
 
     private final Database database;
     private final String queue;
@@ -40,10 +39,10 @@ final class QueueCursor implements Message {
 
     private boolean fetch() throws IOException {
         String sql =
-                "SELECT last - count + 1, messages FROM entries WHERE queue = ? AND last >= ? ORDER BY last LIMIT 1";
-        List<Entry> found = database.read(
-                () -> database.query(sql, row -> new Entry(row.getLong(1), row.getBytes(2)), queue, next));
-        entry = found.isEmpty() ? NOTHING : found.getFirst().messages;
+                "SELECT last - count + 1, messages, unpacked FROM entries WHERE queue = ? AND last >= ? ORDER BY last LIMIT 1";
+        List<Entry> found = database.read(() -> database.query(
+                sql, row -> new Entry(row.getLong(1), new StoredEntry(row.getBytes(2), row.getInt(3))), queue, next));
+        entry = found.isEmpty() ? NOTHING : found.getFirst().stored.messages();
         start = 0;
         length = 0;
         if (found.isEmpty()) return false;

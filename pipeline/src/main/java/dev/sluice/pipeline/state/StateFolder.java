@@ -35,7 +35,9 @@ public final class StateFolder implements AutoCloseable {
             ALTER TABLE request_keys ADD COLUMN owner TEXT NOT NULL DEFAULT '';
             CREATE TABLE senders (name TEXT PRIMARY KEY, sealed BLOB NOT NULL)""";
 
-    private static final String FORMAT_3 = "CREATE TABLE layouts (name TEXT PRIMARY KEY, layout TEXT NOT NULL)";
+    private static final String FORMAT_3 = """
+            CREATE TABLE layouts (name TEXT PRIMARY KEY, layout TEXT NOT NULL);
+            ALTER TABLE entries ADD COLUMN unpacked INTEGER NOT NULL DEFAULT 0""";
 
     private static final List<String> MIGRATIONS = List.of(FORMAT_1, FORMAT_2, FORMAT_3);
 

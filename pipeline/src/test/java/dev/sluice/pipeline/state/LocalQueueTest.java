@@ -1,6 +1,7 @@
 package dev.sluice.pipeline.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -28,7 +29,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 class LocalQueueTest {
     private static final long ROOMY = 1L << 30;
-    private static final String LARGE = "x".repeat(300_000);
+    /** It does not compress. */
+    private static final String LARGE =
+            new Random(1).ints(300_000, 'a', 'z').mapToObj(Character::toString).collect(joining());
 
     @TempDir
     Path dir;
@@ -295,5 +298,17 @@ class LocalQueueTest {
         try (Stream<Path> files = Files.list(dir)) {
             return files.mapToLong(file -> file.toFile().length()).sum();
         }
+    }
+
+    @Test
+    void textTakesLessRoomThanItsSize() throws Exception {
+        String[] rows = IntStream.range(0, 100_000)
+                .mapToObj(id -> "{\"id\":" + id + ",\"note\":\"the same note as in all other rows\"}")
+                .toArray(String[]::new);
+        put("q", null, rows);
+        restart(1 << 30);
+
+        assertThat(bytesOnDisk()).isLessThan(parcel(rows).size() / 4);
+        assertThat(undelivered("q")).isEqualTo(List.of(rows));
     }
 }

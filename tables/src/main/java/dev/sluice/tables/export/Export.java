@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.client.Queries;
 import dev.sluice.client.Query;
+import dev.sluice.client.ServerException;
 import dev.sluice.client.proof.Reads;
 import dev.sluice.client.sql.Sql;
 import dev.sluice.client.sql.TableName;
@@ -23,14 +24,26 @@ import java.util.regex.Pattern;
 public final class Export {
     private static final Pattern UNSAFE_IN_A_NAME = Pattern.compile("[^A-Za-z0-9_]");
 
+    private static final String WITHIN_PARTITIONS = "do_not_merge_across_partitions_select_final";
     private static final Map<String, Object> SETTINGS = Map.of(
-            "engine_file_empty_if_not_exists", 1,
-            "s3_ignore_file_doesnt_exist", 1,
-            "engine_file_allow_create_multiple_files", 0,
-            "s3_create_new_file_on_insert", 0,
-            "use_hive_partitioning", 0,
-            "empty_result_for_aggregation_by_empty_set", 0,
-            "async_insert", 0);
+            WITHIN_PARTITIONS,
+            0,
+            "optimize_move_to_prewhere_if_final",
+            0,
+            "engine_file_empty_if_not_exists",
+            1,
+            "s3_ignore_file_doesnt_exist",
+            1,
+            "engine_file_allow_create_multiple_files",
+            0,
+            "s3_create_new_file_on_insert",
+            0,
+            "use_hive_partitioning",
+            0,
+            "empty_result_for_aggregation_by_empty_set",
+            0,
+            "async_insert",
+            0);
 
     /**
      * A file that holds the rows of its partition.
@@ -72,7 +85,18 @@ public final class Export {
                 .collect(joining(", "));
         // Without FINAL, the rows of these engines would depend on how far merges have got.
         boolean plain = engine.matches("(Replicated|Shared)?MergeTree");
-        partitionRows = this.name.sql() + (plain ? "" : " FINAL") + " WHERE _partition_id = {partition:String}";
+        // arrayJoin keeps the server from leaving the other partitions out before it has merged them.
+        String partition = engine.endsWith("ReplacingMergeTree") && hasMovedRows()
+                ? "arrayJoin([_partition_id])"
+                : "_partition_id";
+        partitionRows = this.name.sql() + (plain ? "" : " FINAL") + " WHERE " + partition + " = {partition:String}";
+    }
+
+    /** Whether some row has a later version, or its deletion, in another partition. */
+    private boolean hasMovedRows() {
+        String count = "SELECT count() FROM " + name.sql() + " FINAL";
+        return query(count).one(Long.class)
+                < query(count).setting(WITHIN_PARTITIONS, 1).one(Long.class);
     }
 
     /** The ids of the partitions that have rows, such as {@code 202612}. */
@@ -90,7 +114,7 @@ public final class Export {
     public File write(String partition, boolean overwrite) {
         String path = destination.pathOf(safe(name.table()) + "-" + safe(partition) + ".parquet");
         if (!overwrite) {
-            Digest found = digestOfFile(path);
+            Digest found = digestOfEarlierFile(path);
             if (found.sluiceRows > 0) {
                 compare(partition, path, found, "it is left as it was; --overwrite replaces it");
                 return new File(partition, path, found.sluiceRows, false);
@@ -122,6 +146,17 @@ public final class Export {
                 : "%d rows, not the %d of".formatted(file.sluiceRows, table.sluiceRows);
         throw new TableException(
                 "%s has %s partition %s of %s: %s".formatted(path, difference, partition, name, remedy));
+    }
+
+    private Digest digestOfEarlierFile(String path) {
+        try {
+            return digestOfFile(path);
+        } catch (ServerException e) {
+            throw new ServerException(
+                    e.code(),
+                    "cannot read " + path + "; if a failed export left it, --overwrite replaces it: " + e.getMessage(),
+                    e.queryId());
+        }
     }
 
     private Digest digestOfFile(String path) {

@@ -54,7 +54,7 @@ class ExportTest extends ServerFixture {
         assertThat(export.write("all", true).rows()).isEqualTo(2);
 
         Path file = Files.writeString(dir.resolve("t-all.parquet"), "cut short");
-        assertThatThrownBy(() -> export.write("all", false)).hasMessageContaining("t-all.parquet");
+        assertThatThrownBy(() -> export.write("all", false)).hasMessageContainingAll("t-all.parquet", "--overwrite");
         assertThat(file).hasContent("cut short");
         assertThat(export.write("all", true).rows()).isEqualTo(2);
     }
@@ -64,5 +64,19 @@ class ExportTest extends ServerFixture {
         run("CREATE TABLE t (total AggregateFunction(sum, UInt64))" + PLAIN);
         assertThatThrownBy(() -> export("t")).hasMessageContaining("states in total");
         assertThatThrownBy(() -> Destination.folder("/data/*")).hasMessageContaining("any of *");
+    }
+
+    @Test
+    void aRowWhoseLaterVersionIsInAnotherPartitionIsLeftOut() {
+        run(
+                "CREATE TABLE t (id UInt64, p UInt8, v UInt64, gone UInt8) ENGINE = ReplacingMergeTree(v, gone) PARTITION BY p ORDER BY id",
+                "INSERT INTO t VALUES (1, 1, 1, 0), (1, 2, 2, 1), (2, 1, 1, 0), (2, 2, 2, 0), (3, 1, 1, 0)");
+        Export export = export("t");
+        export.partitions().forEach(partition -> export.write(partition, false));
+
+        assertThat(db.query("SELECT id * 10 + v FROM file({files:String}) ORDER BY id")
+                        .param("files", dir + "/*.parquet")
+                        .list(Integer.class))
+                .containsExactly(22, 31);
     }
 }
