@@ -1,9 +1,14 @@
 package dev.sluice.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.app.cli.LocalState;
 import dev.sluice.app.cli.Logs;
+import dev.sluice.app.config.Config;
 import dev.sluice.app.demo.Bets;
 import dev.sluice.app.demo.Scratch;
 import dev.sluice.client.ClickHouse;
+import dev.sluice.gateway.Gateway;
 import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.decode.Decoding;
 import dev.sluice.pipeline.decode.Rows;
@@ -12,13 +17,16 @@ import dev.sluice.pipeline.state.FileLoad;
 import dev.sluice.pipeline.state.StateFolder;
 import dev.sluice.tables.Table;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 
 /**
- * Goes through a load as far as it can without a server. The launcher runs it once for each build, so that the JVM can keep
+ * Goes through a load and a service as far as it can without a server. The launcher runs it once for each build, so that the JVM can keep
  * the loaded classes and their profiles in a cache, and start faster.
  */
 final class Rehearsal {
@@ -32,6 +40,12 @@ final class Rehearsal {
     public static void main(String[] args) throws IOException {
         Logs.warningsOnly();
         Sluice.commandLine().parseArgs("load", "bets.jsonl", "--table", "bets");
+        Sluice.commandLine().getUsageMessage();
+        load();
+        serve();
+    }
+
+    private static void load() throws IOException {
         Table table = Bets.table();
         try (var scratch = Scratch.create();
                 StateFolder state = StateFolder.open(scratch.dir());
@@ -42,6 +56,24 @@ final class Rehearsal {
             Decoding.Decoder decoder = Decoding.json(Map.of(), false).into(rows);
             for (Message message = load.next(Duration.ZERO); message != null; message = load.next(Duration.ZERO))
                 decoder.decode(message);
+        }
+    }
+
+    private static void serve() throws IOException {
+        try (var scratch = Scratch.create();
+                var local = LocalState.open(scratch.dir(), Config.DEFAULT_QUEUE_BYTES)) {
+            Path file = Files.writeString(
+                    scratch.dir().resolve("sluice.yaml"),
+                    "{ gateway: { listen: '127.0.0.1:0' }, pipelines: { bets: { table: bets } } }");
+            try (Gateway gateway = Gateway.start(
+                    Config.read(file, Map.of()).gateway().options(), local.queue(), Set.of("bets"), null)) {
+
+                try (var socket = new Socket(InetAddress.getLoopbackAddress(), gateway.port())) {
+                    socket.getOutputStream()
+                            .write("POST /pipelines/bets HTTP/1.0\r\nContent-Length: 2\r\n\r\n{}".getBytes(UTF_8));
+                    socket.getInputStream().readAllBytes();
+                }
+            }
         }
     }
 

@@ -56,8 +56,10 @@ final class BulkConfig {
 
     /** The file's content, if it is JSON and has nothing of Sluice's own configuration. */
     static Optional<JsonObject> recognise(byte[] content) {
+        String text = new String(content, UTF_8).replaceFirst("^\uFEFF", "");
+        if (!text.stripLeading().startsWith("{")) return Optional.empty(); // The JSON library takes long to start.
         try {
-            return Optional.of(new JsonObject(new String(content, UTF_8).replaceFirst("^\uFEFF", "")))
+            return Optional.of(new JsonObject(text))
                     .filter(json -> Collections.disjoint(json.fieldNames(), OWN_KEYS))
                     .filter(json -> !(json.getValue("clickhouse") instanceof String));
         } catch (DecodeException e) {

@@ -34,7 +34,8 @@ record Task(String title, Step setUp, Step sluice, @Nullable Step peer, Check is
             if (peer != null) theirs.add(seconds(peer));
         }
         System.out.printf(Locale.ROOT, "%-44s %8.2f", title, Median.of(ours));
-        System.out.printf(Locale.ROOT, theirs.isEmpty() ? "%n" : " %8.2f%n", theirs.isEmpty() ? 0 : Median.of(theirs));
+        if (peer != null) System.out.printf(Locale.ROOT, " %8.2f", Median.of(theirs));
+        System.out.println();
     }
 
     private double seconds(Step step) throws IOException, InterruptedException {
