@@ -70,3 +70,17 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: "The doctor finds the table of {{ $labels.pipeline }} unsafe; see sluice doctor"
+
+      - alert: SluiceRefusingInserts
+        expr: sum by (instance) (rate(sluice_gateway_requests_total{fate=~"refused|deferred"}[5m])) > 0
+        for: 10m
+        labels: { severity: ticket }
+        annotations:
+          summary: "The gateway of {{ $labels.instance }} refuses requests; its status page says why"
+
+      - alert: SluiceRollupFailing
+        expr: sluice_failing_rollups > 0
+        for: 15m
+        labels: { severity: ticket }
+        annotations:
+          summary: "A rollup cannot be checked or copied; the status page of {{ $labels.instance }} says why"

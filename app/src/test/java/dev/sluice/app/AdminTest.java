@@ -118,6 +118,13 @@ class AdminTest extends CommandFixture {
         service.await(
                 () -> admin.metrics().contains("sluice_rows_total{pipeline=\"default@" + database.name() + ".t\"} 3.0")
                         && admin.pipeline("/inspection/parts/most").asInt() > 0);
+        assertThat(gateway.send("POST", insert + "(nope)+VALUES+(1)").statusCode())
+                .isEqualTo(400);
+        assertThat(admin.metrics().lines())
+                .contains(
+                        "sluice_gateway_requests_total{fate=\"accepted\"} 2.0",
+                        "sluice_gateway_requests_total{fate=\"refused\"} 1.0");
+        assertThat(admin.get("status.json").body()).containsPattern("\"refusal\":\"400 [^\"]*nope");
         assertThat(admin.get("status.json").body() + service.err()).doesNotContain(engine.password());
     }
 

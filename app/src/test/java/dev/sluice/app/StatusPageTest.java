@@ -2,6 +2,7 @@ package dev.sluice.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.broker.Broker;
 import dev.sluice.embedded.OtherServers;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Files;
@@ -85,5 +86,24 @@ class StatusPageTest extends CommandFixture {
         try (var browser = new Child(command, dir)) {
             return browser.endsWith(0).out();
         }
+    }
+
+    @Test
+    void showsARollupWhoseSyncFails() throws Exception {
+        Path chromium = OtherServers.require("a browser", "chromium");
+        String rollup =
+                "rollups: { r: { source: t, keys: [id], measures: { n: count() }, postgres: { url: 'postgresql://u:hunter2@127.0.0.1:%d/db' } } }"
+                        .formatted(Broker.freePort());
+        write("sluice.yaml", AdminClient.CONFIG + rollup);
+        assertThat(sluice("run", "--check").endsWith(1).out())
+                .contains("PostgreSQL: Connection to")
+                .doesNotContain("hunter2");
+        Child service = sluice("run", "--fix");
+        var admin = AdminClient.of(service);
+
+        service.await(() -> admin.metrics().contains("sluice_failing_rollups 1.0"));
+        assertThat(render(chromium, admin))
+                .contains("The rollup r", "PostgreSQL, syncing")
+                .doesNotContain("hunter2");
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.client;
 
 import dev.sluice.client.ClientOptions.PoolLimits;
+import dev.sluice.client.wire.Certificates;
 import dev.sluice.client.wire.FrameCodec;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -105,7 +106,7 @@ public final class ClientBuilder {
 
     /** Trusts the certificates of this PEM or DER file instead of the JVM's. */
     public ClientBuilder trustStore(Path certificates) {
-        return trustStore(Tls.certificates(certificates));
+        return trustStore(Certificates.read(certificates));
     }
 
     /** Shows the server this store's certificate, for mutual TLS. */

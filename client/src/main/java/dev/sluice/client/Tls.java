@@ -1,15 +1,10 @@
 package dev.sluice.client;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.Socket;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.Collections;
 import javax.net.ssl.KeyManager;
@@ -34,21 +29,6 @@ record Tls(SSLContext context, boolean verifies) {
             return new Tls(context, verifies);
         } catch (GeneralSecurityException e) {
             throw new IllegalArgumentException("cannot set up TLS: " + e.getMessage(), e);
-        }
-    }
-
-    /** The certificates of a PEM or DER file, as a trust store. */
-    static KeyStore certificates(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-            store.load(null, null);
-            for (Certificate certificate :
-                    CertificateFactory.getInstance("X.509").generateCertificates(in))
-                store.setCertificateEntry("certificate-" + store.size(), certificate);
-            if (store.size() == 0) throw new CertificateException("there is none");
-            return store;
-        } catch (IOException | GeneralSecurityException e) {
-            throw new IllegalArgumentException("cannot read certificates from " + file + ": " + e, e);
         }
     }
 

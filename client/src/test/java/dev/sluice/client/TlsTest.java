@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.sluice.client.wire.Certificates;
 import dev.sluice.embedded.Engine;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -64,7 +65,7 @@ class TlsTest extends ServerFixture {
 
     /** If it is mutual, it trusts the party "other". */
     private TlsTerminator terminator(String party, boolean mutual) throws IOException {
-        Tls tls = Tls.of(Tls.certificates(folder.resolve("other.pem")), Tls.identity(keys(party), PASSWORD), true);
+        Tls tls = Tls.of(Certificates.read(folder.resolve("other.pem")), Tls.identity(keys(party), PASSWORD), true);
         return new TlsTerminator(tls.context(), mutual, serverPort);
     }
 
@@ -121,7 +122,7 @@ class TlsTest extends ServerFixture {
                 .withMessageContaining("server.p12")
                 .withMessageNotContaining("hunter2");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> builder.keyStore(Tls.certificates(folder.resolve("server.pem")), ""))
+                .isThrownBy(() -> builder.keyStore(Certificates.read(folder.resolve("server.pem")), ""))
                 .withMessageContaining("no private key");
     }
 

@@ -26,7 +26,7 @@ record BulkPages(Inserts inserts, Forwarder forwarder, Traffic traffic, String p
                 .filter(group -> group.pausedBecause() != null)
                 .count();
         int bad = inserts.isServerUp() ? forwarder.unreachable() : forwarder.servers();
-        return metric("ch_received_count", "counter", "Inserts accepted", traffic.accepted())
+        return metric("ch_received_count", "counter", "Inserts accepted", traffic.count(Traffic.Fate.ACCEPTED))
                 + metric("ch_sent_count", "counter", "Batches delivered", delivered.batches())
                 + metric("ch_dump_count", "counter", "Inserts set aside as dead letters", delivered.deadLetters())
                 + metric("ch_queued_dumps", "gauge", "Groups whose delivery is paused", paused)

@@ -11,8 +11,8 @@ record DialectAnswers(Traffic traffic) {
     private static final CharSequence SUMMARY = HttpHeaders.createOptimized("X-ClickHouse-Summary");
 
     void accept(HttpServerRequest request, Inserts.Accepted accepted, String queryId) {
-        traffic.accepted.increment();
-        if (accepted.duplicate()) traffic.duplicates.increment();
+        traffic.add(Traffic.Fate.ACCEPTED);
+        if (accepted.duplicate()) traffic.add(Traffic.Fate.DUPLICATE);
         HttpServerResponse response = request.response();
         if (response.closed()) return;
         // It is the sender's own text.
@@ -23,7 +23,7 @@ record DialectAnswers(Traffic traffic) {
     }
 
     void refuse(HttpServerRequest request, Refusal refusal) {
-        (refusal.isTemporary() ? traffic.deferred : traffic.refused).increment();
+        traffic.add(refusal);
         HttpServerResponse response = request.response();
         if (response.closed()) return;
         // Some clients never retry an answer that has an exception's code.

@@ -130,7 +130,7 @@ final class DialectEndpoint {
     }
 
     private void noteUnqueued(NotQueueableException reason) {
-        answers.traffic().unqueued.increment();
+        answers.traffic().add(Traffic.Fate.UNBATCHED);
         String text = Sql.escape(String.valueOf(reason.getMessage()));
         if (logged.size() < MAX_LOGGED_REASONS && logged.add(text))
             LOG.warn("a request is forwarded and not batched: {}", text);

@@ -115,7 +115,7 @@ final class Forwarder {
     private Future<HttpClientResponse> send(
             HttpServerRequest request, byte @Nullable [] body, HttpClientRequest onward) {
         if (request.response().closed()) return onward.reset().compose(unused -> Future.failedFuture("abandoned"));
-        answers.traffic().forwarded.increment();
+        answers.traffic().add(Traffic.Fate.FORWARDED);
         copy(request.headers(), onward.headers());
         if (!options.anonymous().equals(Login.DEFAULT) && !hasLogin(request))
             onward.putHeader(HttpHeaders.AUTHORIZATION, options.anonymous().basic());

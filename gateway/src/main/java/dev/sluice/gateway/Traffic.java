@@ -1,45 +1,62 @@
 package dev.sluice.gateway;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.gateway.dialect.Refusal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /** Counts the requests in ClickHouse's dialect since the start. Any thread may read it. */
 public final class Traffic {
-    final LongAdder accepted = new LongAdder();
-    final LongAdder duplicates = new LongAdder();
-    final LongAdder refused = new LongAdder();
-    final LongAdder deferred = new LongAdder();
-    final LongAdder forwarded = new LongAdder();
-    final LongAdder unqueued = new LongAdder();
+    private static final Duration RECENT = Duration.ofMinutes(1);
 
-    Traffic() {}
-
-    /** Inserts that were answered 200 from the queue, duplicates included. */
-    public long accepted() {
-        return accepted.sum();
+    /** What became of a request. */
+    public enum Fate {
+        /** Answered 200 from the queue. */
+        ACCEPTED,
+        /** Accepted, and not queued again, since its token was known. */
+        DUPLICATE,
+        /** Answered with an error other than 503. */
+        REFUSED,
+        /** Answered 503. */
+        DEFERRED,
+        /** Passed on to ClickHouse. */
+        FORWARDED,
+        /** Forwarded although it is or may be an insert. */
+        UNBATCHED
     }
 
-    /** Inserts whose token had been seen before. */
-    public long duplicates() {
-        return duplicates.sum();
+    private record Refused(String reason, Instant at) {}
+
+    private final Map<Fate, LongAdder> counts = new EnumMap<>(Fate.class);
+    private volatile @Nullable Refused last;
+
+    Traffic() {
+        for (Fate fate : Fate.values()) counts.put(fate, new LongAdder());
     }
 
-    /** Requests that the gateway answered with an error other than 503. */
-    public long refused() {
-        return refused.sum();
+    void add(Fate fate) {
+        requireNonNull(counts.get(fate)).increment();
     }
 
-    /** Requests that it answered 503. */
-    public long deferred() {
-        return deferred.sum();
+    void add(Refusal refusal) {
+        add(refusal.isTemporary() ? Fate.DEFERRED : Fate.REFUSED);
+        last = new Refused(refusal.status() + " " + refusal.getMessage(), Instant.now());
     }
 
-    /** Requests that went on to ClickHouse. */
-    public long forwarded() {
-        return forwarded.sum();
+    public long count(Fate fate) {
+        return requireNonNull(counts.get(fate)).sum();
     }
 
-    /** Of those, the ones that could not be queued, although they are or may be inserts. */
-    public long unqueued() {
-        return unqueued.sum();
+    /** The status and the reason of the last request that was not taken, if that was within a minute. */
+    public Optional<String> recentRefusal() {
+        return Optional.ofNullable(last)
+                .filter(refused -> refused.at.plus(RECENT).isAfter(Instant.now()))
+                .map(Refused::reason);
     }
 }

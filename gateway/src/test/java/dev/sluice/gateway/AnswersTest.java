@@ -25,7 +25,7 @@ class AnswersTest extends BeforeServer {
                 400,
                 "cannot read it as Native");
 
-        assertThat(rig.gateway.traffic().forwarded()).isZero();
+        assertThat(rig.gateway.traffic().count(Traffic.Fate.FORWARDED)).isZero();
         assertThat(rows("t")).isEmpty();
     }
 

@@ -190,7 +190,7 @@ class DialectTest extends BeforeServer {
                 .isEqualTo(200);
         assertRefused(rig.post("", "INSERT INTO t FORMAT Nonsense\n1"), 404, "UNKNOWN_FORMAT");
 
-        assertThat(rig.gateway.traffic().unqueued()).isEqualTo(4);
+        assertThat(rig.gateway.traffic().count(Traffic.Fate.UNBATCHED)).isEqualTo(4);
         assertThat(rows("t")).isEqualTo("(1,'a'),(2,'a'),(3,'a')");
     }
 }

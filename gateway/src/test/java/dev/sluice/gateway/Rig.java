@@ -127,10 +127,12 @@ final class Rig implements AutoCloseable {
     }
 
     void insert(HttpRequest.Builder request, byte[] body) {
-        long before = gateway.traffic().accepted();
+        long before = gateway.traffic().count(Traffic.Fate.ACCEPTED);
         HttpResponse<String> answer = send(request, body);
         assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
-        assertThat(gateway.traffic().accepted()).as("queued, and not forwarded").isGreaterThan(before);
+        assertThat(gateway.traffic().count(Traffic.Fate.ACCEPTED))
+                .as("queued, and not forwarded")
+                .isGreaterThan(before);
     }
 
     void awaitDelivery() {

@@ -44,13 +44,6 @@ public final class OwnTables {
 
     private OwnTables() {}
 
-    /** Makes the table unless the server has it, so that a missing grant shows early. The other calls do this too. */
-    public static void ensure(ClickHouse db, Table target, Definition table) {
-        try (Session session = db.session()) {
-            join(session, target, table);
-        }
-    }
-
     /** Stores records, whose fields fill the columns of their names. Every later {@link #read} sees them. */
     public static void insert(ClickHouse db, Table target, Definition table, Collection<?> rows) {
         try (Session session = db.session()) {

@@ -32,10 +32,7 @@ public record Summary(
 
     Summary plus(Summary other) {
         Map<String, Long> fields = new TreeMap<>(unknownFields);
-        other.unknownFields.forEach((field, count) -> {
-            if (fields.size() < Tally.MAX_NAMED_FIELDS || fields.containsKey(field))
-                fields.merge(field, count, Long::sum);
-        });
+        other.unknownFields.forEach((field, count) -> Tally.count(fields, field, count));
         return new Summary(
                 rows + other.rows,
                 batches + other.batches,

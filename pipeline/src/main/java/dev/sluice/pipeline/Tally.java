@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
 /** Counts what a pipeline does, and logs what its operator should hear of. */
 final class Tally {
     private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
-    static final int MAX_NAMED_FIELDS = 1000;
+    private static final int MAX_NAMED_FIELDS = 1000;
 
     record Delivered(long rows, long bytes, long tombstones, Map<String, Long> unknownFields) {}
 
@@ -76,11 +76,17 @@ final class Tally {
         tombstones += batch.tombstones;
         batches++;
         batch.unknownFields.forEach((field, count) -> {
-            boolean known = unknownFields.containsKey(field);
-            if (!known && unknownFields.size() >= MAX_NAMED_FIELDS) return;
-            if (!known) LOG.info("{}: the field {} has no column and is left out", pipeline, Sql.string(field));
-            unknownFields.merge(field, count, Long::sum);
+            if (count(unknownFields, field, count))
+                LOG.info("{}: the field {} has no column and is left out", pipeline, Sql.string(field));
         });
+    }
+
+    /** Adds to a field's count, unless it would be one name too many. Says whether it is new. */
+    static boolean count(Map<String, Long> fields, String field, long count) {
+        boolean known = fields.containsKey(field);
+        if (!known && fields.size() >= MAX_NAMED_FIELDS) return false;
+        fields.merge(field, count, Long::sum);
+        return !known;
     }
 
     synchronized void setAside(List<Verdict> verdicts) {

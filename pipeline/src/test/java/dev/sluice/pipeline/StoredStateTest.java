@@ -56,7 +56,8 @@ class StoredStateTest extends OnServer {
     @ParameterizedTest
     @CsvSource({
         "state-1.db.gz, 51c0ffee-0000-4000-8000-000000000001", // Written by Sluice 0.1.0.
-        "state-2.db.gz, 51c0ffee-0000-4000-8000-000000000002"
+        "state-2.db.gz, 51c0ffee-0000-4000-8000-000000000002",
+        "state-3.db.gz, 51c0ffee-0000-4000-8000-000000000003"
     })
     void isDeliveredFromWhereItStood(String fixture, String tableId, @TempDir Path dir) throws Exception {
         try (InputStream in = new GZIPInputStream(getClass().getResourceAsStream("/stored/" + fixture))) {

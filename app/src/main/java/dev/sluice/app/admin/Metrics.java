@@ -2,6 +2,7 @@ package dev.sluice.app.admin;
 
 import dev.sluice.app.admin.Report.Entry;
 import dev.sluice.app.admin.Report.Inspection;
+import dev.sluice.gateway.Traffic;
 import dev.sluice.tables.Finding.Severity;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.instrumentation.jvm.JvmGarbageCollectorMetrics;
@@ -22,12 +23,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A report in Prometheus's text format. The only label is the pipeline's name, so no message can add a series. */
+/** A report in Prometheus's text format. No label comes from a message, so none can add a series. */
 final class Metrics {
     /** A series is left out while its value is null. */
     private record Metric(String name, String help, Function<Entry, @Nullable Number> value) {}
@@ -107,6 +109,16 @@ final class Metrics {
         for (Metric metric : GAUGES) all.add(gauge(metric.name, metric.help, series(metric, report)));
         all.add(gauge(
                 "ready", "1 while /ready answers 200.", Map.of(Labels.EMPTY, flag(report.notReadyBecause() == null))));
+        all.add(gauge(
+                "failing_rollups",
+                "Rollups whose last check or sync failed.",
+                Map.of(Labels.EMPTY, report.failingRollups().size())));
+        Map<Labels, Number> requests = new HashMap<>();
+        for (Traffic.Fate fate : Traffic.Fate.values())
+            requests.put(
+                    Labels.of("fate", fate.name().toLowerCase(Locale.ROOT)),
+                    report.requests().getOrDefault(fate, 0L));
+        all.add(counter("gateway_requests", "Requests in ClickHouse's dialect.", requests));
         if (report.queue() != null) {
             all.add(gauge(
                     "queue_bytes",

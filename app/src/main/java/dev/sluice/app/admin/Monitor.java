@@ -1,7 +1,9 @@
 package dev.sluice.app.admin;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
+import dev.sluice.gateway.Traffic;
 import dev.sluice.pipeline.Activity;
 import dev.sluice.pipeline.state.LocalQueue;
 import java.io.IOException;
@@ -54,7 +56,14 @@ final class Monitor implements AutoCloseable {
                 usage().orElse(null),
                 results.at(),
                 results.problem(),
+                service.traffic().map(Monitor::counts).orElse(Map.of()),
+                service.traffic().flatMap(Traffic::recentRefusal).orElse(null),
+                service.failingRollups(),
                 entries);
+    }
+
+    private static Map<Traffic.Fate, Long> counts(Traffic traffic) {
+        return Stream.of(Traffic.Fate.values()).collect(toMap(fate -> fate, traffic::count));
     }
 
     /** ClickHouse plays no part: without it the gateway still queues. */

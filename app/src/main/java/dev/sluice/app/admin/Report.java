@@ -1,5 +1,6 @@
 package dev.sluice.app.admin;
 
+import dev.sluice.gateway.Traffic;
 import dev.sluice.pipeline.state.LocalQueue;
 import dev.sluice.tables.Finding;
 import dev.sluice.tables.doctor.Parts;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inspected when ClickHouse was last asked about the tables
  * @param clickHouseProblem why it could not be asked
+ * @param requests those in ClickHouse's dialect; empty if that is not served
+ * @param refusal the last answer to one that was not taken, if it is recent
  */
 record Report(
         long now,
@@ -20,6 +23,9 @@ record Report(
         LocalQueue.@Nullable Usage queue,
         @Nullable Long inspected,
         @Nullable String clickHouseProblem,
+        Map<Traffic.Fate, Long> requests,
+        @Nullable String refusal,
+        Map<String, String> failingRollups,
         List<Entry> pipelines) {
 
     record Entry(

@@ -11,18 +11,18 @@ import java.time.Duration;
 import java.util.Locale;
 
 /** Runs the demo in a temporary folder, and tells its story as it goes. */
-public final class Demo {
+final class Demo {
     private static final int BETS_PER_REQUEST = 2000;
     private static final Duration REQUEST_INTERVAL = Duration.ofMillis(20);
 
     private final PrintStream out;
 
-    public Demo(PrintStream out) {
+    Demo(PrintStream out) {
         this.out = out;
     }
 
     /** Says whether the counts add up. */
-    public boolean run(Duration sending) throws IOException, InterruptedException {
+    boolean run(Duration sending) throws IOException, InterruptedException {
         say("Starting an embedded ClickHouse, with a table of bets and a daily rollup.");
         try (var scratch = Scratch.create();
                 Engine engine = Engine.start(scratch.dir().resolve("engine"));

@@ -25,7 +25,10 @@ record TypedText(ZoneId serverZone, Instant now) {
         try {
             return value(text, Column.of(type, serverZone));
         } catch (NumberFormatException | DateTimeParseException e) {
-            throw new IllegalArgumentException("'" + text + "' is not a " + type, e);
+            throw new IllegalArgumentException(
+                    "'" + text + "' does not fit " + type
+                            + (text.equalsIgnoreCase("NULL") ? "; for NULL, use --compute" : ""),
+                    e);
         }
     }
 

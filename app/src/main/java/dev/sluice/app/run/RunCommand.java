@@ -63,11 +63,13 @@ public final class RunCommand implements Callable<Integer> {
                         cluster.doctor(server.db()),
                         config.pipelines().stream().map(PipelineConfig::table).toList(),
                         System.err);
-            var service = new Service(config, server, local);
-            Shutdown.onSignal(service::stop);
-            try (var _ = config.admin() == null ? null : Admin.start(config.admin(), service, server.db());
-                    var _ = new RollupKeepers(config.rollups(), server, cluster, fix)) {
-                service.run();
+            try (var rollups = new RollupKeepers()) {
+                var service = new Service(config, server, local, rollups);
+                Shutdown.onSignal(service::stop);
+                try (var _ = config.admin() == null ? null : Admin.start(config.admin(), service, server.db())) {
+                    rollups.start(config.rollups(), server, cluster, fix);
+                    service.run();
+                }
             }
             return Status.DONE;
         }

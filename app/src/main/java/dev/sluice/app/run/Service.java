@@ -13,6 +13,7 @@ import dev.sluice.app.config.PipelineConfig;
 import dev.sluice.client.ClickHouse;
 import dev.sluice.client.ConnectionException;
 import dev.sluice.gateway.Gateway;
+import dev.sluice.gateway.Traffic;
 import dev.sluice.gateway.delivery.Inserts;
 import dev.sluice.kafka.KafkaOptions;
 import dev.sluice.kafka.KafkaSource;
@@ -47,14 +48,17 @@ final class Service implements Watched {
     private final Config config;
     private final Server server;
     private final @Nullable LocalState local;
+    private final RollupKeepers rollups;
     private final Runners runners = new Runners(this::stop);
     private final List<Pipeline> fedByKafka = new ArrayList<>();
     private final CountDownLatch stopping = new CountDownLatch(1);
     private volatile @Nullable Inserts onDemand;
+    private volatile @Nullable Traffic traffic;
     private volatile boolean started;
 
     /** There is no local state, and no gateway, if Kafka feeds all pipelines. */
-    Service(Config config, Server server, @Nullable LocalState local) {
+    Service(Config config, Server server, @Nullable LocalState local, RollupKeepers rollups) {
+        this.rollups = rollups;
         this.config = config;
         this.server = server;
         this.local = local;
@@ -102,6 +106,16 @@ final class Service implements Watched {
         return started ? Optional.empty() : Optional.of("starting");
     }
 
+    @Override
+    public Optional<Traffic> traffic() {
+        return Optional.ofNullable(traffic);
+    }
+
+    @Override
+    public Map<String, String> failingRollups() {
+        return rollups.failures();
+    }
+
     private void checkTables() {
         try {
             for (PipelineConfig pipeline : config.pipelines()) {
@@ -128,6 +142,7 @@ final class Service implements Watched {
                         http.takesInserts() ? new Inserts(folder, queue, server::builder, http.inserts()) : null;
                 Gateway gateway = Gateway.start(http.options(), queue, names, inserts)) {
             onDemand = inserts;
+            if (inserts != null) traffic = gateway.traffic();
             for (PipelineConfig each : fedByQueue) {
                 runners.start(
                         each.name(),

@@ -85,6 +85,8 @@ function verdict(pipelines) {
   rejecting.slice(0, 5).forEach(p => lines.push(h('p', h('b', p.name), ` last rejected a message ${ago(lastCause(p).at)}: ${lastCause(p).reason}`)));
   if (report.notReadyBecause) lines.push(h('p', h('b', 'Not ready: '), report.notReadyBecause));
   if (report.clickHouseProblem && !stuck.length) lines.push(h('p', h('b', 'ClickHouse: '), report.clickHouseProblem));
+  if (report.refusal) lines.push(h('p', h('b', 'The gateway has just refused a request: '), report.refusal));
+  Object.entries(report.failingRollups).forEach(([name, reason]) => lines.push(h('p', h('b', `The rollup ${name}: `), reason)));
   const has = state => pipelines.some(p => p.flow.condition.state === state);
   const worried = pipelines.filter(p => concerns(p).length).length;
   const [tone, title] =
@@ -93,8 +95,8 @@ function verdict(pipelines) {
     : rejecting.length ? ['bad', `${rejecting.length} of ${count(pipelines.length, 'pipeline')} ${rejecting.length === 1 ? 'rejects' : 'reject'} every message`]
     : has('FLOWING') ? [worried || lines.length ? 'warn' : 'good', 'Rows are flowing']
     : report.clickHouseProblem ? ['warn', 'ClickHouse cannot be asked']
-    : has('FILLING') ? [worried ? 'warn' : 'good', 'A batch is filling']
-    : [worried ? 'warn' : 'faint', 'Nothing is arriving'];
+    : has('FILLING') ? [worried || lines.length ? 'warn' : 'good', 'A batch is filling']
+    : [worried || lines.length ? 'warn' : 'faint', 'Nothing is arriving'];
   const totals = [
     `${short(sum(pipelines.map(rate)))} rows/s`,
     `${short(sum(pipelines.map(p => p.flow.lag ?? 0)))}${pipelines.some(p => p.flow.lag == null) ? ' or more' : ''} waiting`,

@@ -111,10 +111,8 @@ final class LoadingTasks {
     private void prepareFlawed() throws IOException {
         desk.reset();
         if (Files.exists(flawed)) return;
-        try (Stream<String> lines = Files.lines(desk.bets)) {
-            Files.write(flawed, (Iterable<String>) lines.map(
-                    line -> line.replaceFirst("0,\"player_id\":\\d+", "0,\"player_id\":\"guest\""))::iterator);
-        }
+        Files.writeString(
+                flawed, Files.readString(desk.bets).replaceAll("0,\"player_id\":\\d+", "0,\"player_id\":\"guest\""));
     }
 
     private void loadFlawed() throws IOException, InterruptedException {

@@ -133,7 +133,8 @@ public abstract sealed class Column
     }
 
     final IllegalArgumentException wrongClass(Object value) {
-        return new IllegalArgumentException("a " + value.getClass().getSimpleName() + " does not fit " + type);
+        String name = value.getClass().getSimpleName();
+        return new IllegalArgumentException((name.matches("[AEIO].*") ? "an " : "a ") + name + " does not fit " + type);
     }
 
     final IllegalArgumentException outOfRange(Object value) {

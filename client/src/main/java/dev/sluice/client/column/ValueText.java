@@ -8,13 +8,15 @@ import dev.sluice.client.sql.Sql;
 import java.math.BigDecimal;
 import java.net.InetAddress;
 import java.time.Instant;
-import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.util.HexFormat;
 import java.util.stream.IntStream;
 
 /** Values as the text that ClickHouse itself reads and writes. */
 public final class ValueText {
+    private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss");
+
     /** Whether the text is for the server, and so must not depend on a time zone or on valid UTF-8. */
     private final boolean forServer;
 
@@ -118,16 +120,9 @@ public final class ValueText {
 
     private static String wallClock(DateTimeColumn times, int row) {
         Instant instant = times.get(row);
-        LocalDateTime time = LocalDateTime.ofInstant(instant, times.zone());
-        // A DateTimeFormatter would take a third of the time of printing a table.
-        String nanos = Integer.toString(1_000_000_000 + time.get(ChronoField.NANO_OF_SECOND));
-        return time.toLocalDate() + " " + twoDigits(time.getHour()) + ":" + twoDigits(time.getMinute()) + ":"
-                + twoDigits(time.getSecond())
+        String nanos = Integer.toString(1_000_000_000 + instant.get(ChronoField.NANO_OF_SECOND));
+        return SECONDS.format(instant.atZone(times.zone()))
                 + (times.precision() == 0 ? "" : "." + nanos.substring(1, 1 + times.precision()));
-    }
-
-    private static String twoDigits(int number) {
-        return (number < 10 ? "0" : "") + number;
     }
 
     /** Seconds since 1970. With fewer than ten digits the server would take them for the start of a date. */

@@ -1,16 +1,12 @@
 package dev.sluice.pipeline.registry;
 
+import dev.sluice.client.wire.Certificates;
 import dev.sluice.pipeline.decode.ColumnRule;
 import dev.sluice.pipeline.decode.Decoding;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.http.HttpClient;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
@@ -114,19 +110,14 @@ public final class SchemaRegistry {
 
         /** Trusts the certificates in a PEM file, in place of the JVM's. */
         public Builder trust(Path certificates) {
-            try (InputStream in = Files.newInputStream(certificates)) {
-                KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-                store.load(null, null);
-                for (Certificate each : CertificateFactory.getInstance("X.509").generateCertificates(in))
-                    store.setCertificateEntry("trusted-" + store.size(), each);
-                if (store.size() == 0) throw new IllegalArgumentException(certificates + " holds no certificate");
+            try {
                 TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-                trust.init(store);
+                trust.init(Certificates.read(certificates));
                 SSLContext context = SSLContext.getInstance("TLS");
                 context.init(null, trust.getTrustManagers(), null);
                 return sslContext(context);
-            } catch (IOException | GeneralSecurityException e) {
-                throw new IllegalArgumentException("cannot read certificates from " + certificates + ": " + e, e);
+            } catch (GeneralSecurityException e) {
+                throw new IllegalArgumentException("cannot set up TLS: " + e.getMessage(), e);
             }
         }
 
