@@ -73,7 +73,7 @@ spec:
     metadata:
       labels: { app: sluice-http }
     spec:
-      # A stop drains for up to 35 s. What is left then stays in the volume.
+      # A stop drains for up to 40 s. What is left then stays in the volume.
       terminationGracePeriodSeconds: 45
       automountServiceAccountToken: false
       enableServiceLinks: false
