@@ -1,6 +1,7 @@
 package dev.sluice.client;
 
 import dev.sluice.client.ConnectionException.Kind;
+import dev.sluice.client.proof.Evidence;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
@@ -10,7 +11,6 @@ import java.util.function.IntFunction;
 record Retries(int limit) {
     static final Retries NONE = new Retries(0);
 
-    private static final int QUERY_ID_IS_RUNNING = 216;
     private static final long FIRST_PAUSE_MILLIS = 100;
     private static final long LONGEST_PAUSE_MILLIS = 5000;
 
@@ -38,7 +38,7 @@ record Retries(int limit) {
         return switch (failure) {
             case ConnectionException lost -> lost.kind() == Kind.BROKEN && (repeatable || !lost.wasSent());
             // The server has not yet noticed that the last try's connection is gone.
-            case ServerException refusal -> refusal.code() == QUERY_ID_IS_RUNNING && repeatable && retry > 0;
+            case ServerException refusal -> refusal.code() == Evidence.QUERY_ID_RUNNING && repeatable && retry > 0;
             default -> false;
         };
     }

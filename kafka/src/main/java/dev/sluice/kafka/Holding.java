@@ -65,8 +65,7 @@ final class Holding {
                     cursor.load(chunk);
                 }
                 case Fetched.OutOfRange missing -> {
-                    // A pause first, so that the pipeline stores what it has read. The broker may no longer have that
-                    // either.
+                    // A pause first, so that the pipeline stores what it has read, which the broker may have dropped.
                     outOfRange = missing.offsets();
                     throw new IOException("Kafka does not have the offsets " + outOfRange);
                 }

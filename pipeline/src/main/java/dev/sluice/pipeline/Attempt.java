@@ -1,5 +1,6 @@
 package dev.sluice.pipeline;
 
+import dev.sluice.tables.Marker;
 import dev.sluice.tables.ServerIdentity;
 import java.security.SecureRandom;
 import java.time.Instant;
@@ -79,11 +80,11 @@ record Attempt(
 
     /** Seconds and random bits. Nothing comes from offsets, so a re-created topic or a second pipeline cannot collide. */
     static long freshId() {
-        return Instant.now().getEpochSecond() << 31 | RANDOM.nextInt(Integer.MAX_VALUE);
+        return Instant.now().getEpochSecond() << Marker.RANDOM_BITS | RANDOM.nextInt(Integer.MAX_VALUE);
     }
 
     static Instant timeOf(long id) {
-        return Instant.ofEpochSecond(id >>> 31);
+        return Instant.ofEpochSecond(id >>> Marker.RANDOM_BITS);
     }
 
     static String freshQueryId() {

@@ -9,7 +9,7 @@ import java.util.List;
 
 /** The table that lists the views which may lack or repeat the rows of a batch. */
 public final class UnverifiedViews {
-    static final String TABLE = "sluice_unverified_views";
+    static final String TABLE = View.UNVERIFIED_TABLE;
 
     private static final OwnTables.Definition DEFINITION =
             new OwnTables.Definition(TABLE, """

@@ -72,8 +72,7 @@ record Windows(long startedBefore, List<Mark> marks, OptionalLong written) {
             current.add(new Mark(now.table, now.path, counter));
             ahead = Math.max(ahead, now.counter - counter);
         }
-        // A dropped part leaves the window too. So the count starts anew, and a long pause on a busy server does no
-        // harm.
+        // A dropped part leaves the window too, so the count starts anew and a long pause does no harm.
         return new Windows(startedBefore, current, OptionalLong.of(reading.written - ahead));
     }
 

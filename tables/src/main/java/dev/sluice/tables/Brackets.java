@@ -26,19 +26,31 @@ public final class Brackets {
     /** What stands between the commas in {@code (a, b)}, or empty if the text is not one pair of brackets. */
     public static List<String> items(String text) {
         List<SqlToken> tokens = SqlToken.scan(text);
-        if (tokens.isEmpty() || !tokens.getFirst().isSymbol('(')) return List.of();
+        boolean enclosed =
+                !tokens.isEmpty() && tokens.getFirst().isSymbol('(') && closing(tokens, 0) == tokens.size() - 1;
+        return enclosed ? items(text, tokens, 0) : List.of();
+    }
+
+    /** What stands between the commas of the bracket that the token at {@code opening} opens. */
+    static List<String> items(String text, List<SqlToken> tokens, int opening) {
         List<String> items = new ArrayList<>();
+        int from = tokens.get(opening).end();
         int depth = 0;
-        int from = tokens.getFirst().end();
-        for (SqlToken token : tokens) {
+        for (SqlToken token : tokens.subList(opening, Math.min(closing(tokens, opening) + 1, tokens.size()))) {
             depth += nesting(token);
-            if (depth == 0 && !token.equals(tokens.getLast())) return List.of();
             if (depth == 0 || (depth == 1 && token.isSymbol(','))) {
                 items.add(text.substring(from, token.start()).strip());
                 from = token.end();
             }
         }
         return items;
+    }
+
+    /** The index of the token that closes this bracket, or the number of tokens if none does. */
+    static int closing(List<SqlToken> tokens, int opening) {
+        int at = opening;
+        for (int depth = 1; depth > 0 && ++at < tokens.size(); ) depth += nesting(tokens.get(at));
+        return at;
     }
 
     /** 1 if the token opens a bracket, -1 if it closes one, and otherwise 0. */

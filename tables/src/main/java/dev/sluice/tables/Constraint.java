@@ -7,6 +7,8 @@ import dev.sluice.client.sql.SqlToken;
 import dev.sluice.client.sql.TableName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** A CHECK constraint, which every inserted row must pass. */
 public record Constraint(String name, String expression) {
@@ -35,30 +37,24 @@ public record Constraint(String name, String expression) {
     }
 
     private static List<Constraint> in(String definition) {
-        List<Constraint> constraints = new ArrayList<>();
         List<SqlToken> tokens = SqlToken.scan(definition);
-        int depth = 0;
-        int start = 0;
-        for (int i = 0; i < tokens.size(); i++) {
-            SqlToken token = tokens.get(i);
-            if (depth == 1 && (token.isSymbol(',') || token.isSymbol(')'))) {
-                if (i - start > 3
-                        && tokens.get(start).isKeyword("CONSTRAINT")
-                        && tokens.get(start + 2).isKeyword("CHECK")) {
-                    constraints.add(new Constraint(
-                            tokens.get(start + 1).text(),
-                            definition.substring(
-                                    tokens.get(start + 3).start(),
-                                    tokens.get(i - 1).end())));
-                }
-                if (token.isSymbol(')')) break;
-                start = i + 1;
-            } else if (token.isSymbol('(') || token.isSymbol('[')) {
-                if (depth++ == 0) start = i + 1;
-            } else if (token.isSymbol(')') || token.isSymbol(']')) {
-                depth--;
-            }
-        }
-        return constraints;
+        return IntStream.range(0, tokens.size())
+                .filter(at -> tokens.get(at).isSymbol('('))
+                .limit(1)
+                .boxed()
+                .flatMap(opening -> Brackets.items(definition, tokens, opening).stream())
+                .flatMap(item -> parse(item).stream())
+                .toList();
+    }
+
+    private static Optional<Constraint> parse(String item) {
+        List<SqlToken> tokens = SqlToken.scan(item);
+        boolean checks = tokens.size() > 3
+                && tokens.get(0).isKeyword("CONSTRAINT")
+                && tokens.get(2).isKeyword("CHECK");
+        return checks
+                ? Optional.of(new Constraint(
+                        tokens.get(1).text(), item.substring(tokens.get(3).start())))
+                : Optional.empty();
     }
 }

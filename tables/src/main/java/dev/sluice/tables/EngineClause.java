@@ -41,8 +41,7 @@ public final class EngineClause {
         int start = -1;
         int depth = 0;
         for (SqlToken token : SqlToken.scan(clause)) {
-            if (token.isSymbol('(') || token.isSymbol('[')) depth++;
-            if (token.isSymbol(')') || token.isSymbol(']')) depth--;
+            depth += Brackets.nesting(token);
             boolean opens = token.kind() == SqlToken.Kind.WORD && LAST_CLAUSES.contains(token.text());
             if (depth > 0 || !(opens || token.isSymbol(','))) continue;
             if (start >= 0) items.add(clause.substring(start, token.start()).strip());

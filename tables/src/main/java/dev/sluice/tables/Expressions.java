@@ -81,19 +81,10 @@ final class Expressions {
     /** The text of each argument of the call that it begins with. */
     static List<String> arguments(String call) {
         List<SqlToken> tokens = SqlToken.scan(call);
-        List<String> arguments = new ArrayList<>();
-        if (tokens.isEmpty() || !isCall(tokens, 0)) return arguments;
-        for (int i = 2, first = 2, depth = 1; depth > 0 && i < tokens.size(); i++) {
-            SqlToken token = tokens.get(i);
-            if (token.isSymbol('(') || token.isSymbol('[')) depth++;
-            if (token.isSymbol(')') || token.isSymbol(']')) depth--;
-            if (i > first && (depth == 0 || (depth == 1 && token.isSymbol(',')))) {
-                arguments.add(call.substring(
-                        tokens.get(first).start(), tokens.get(i - 1).end()));
-                first = i + 1;
-            }
-        }
-        return arguments;
+        if (tokens.isEmpty() || !isCall(tokens, 0)) return List.of();
+        return Brackets.items(call, tokens, 1).stream()
+                .filter(argument -> !argument.isEmpty())
+                .toList();
     }
 
     /** Whether it has any name that could be a column. */

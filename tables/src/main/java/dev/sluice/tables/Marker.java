@@ -5,6 +5,8 @@ import java.util.UUID;
 /** The hidden column that says which batch wrote a row. The server fills it from the insert's deduplication token. */
 public final class Marker {
     public static final String COLUMN = "_sluice_batch";
+    /** A marker is the seconds since 1970, followed by so many random bits. */
+    public static final int RANDOM_BITS = 31;
 
     private static final String PREFIX = "sluice-";
     private static final String PATTERN = "'^" + PREFIX + "([0-9]+)'";

@@ -56,8 +56,7 @@ public final class Replicas {
             catchUp(db, table.name());
             return;
         }
-        // Any replica of a shard may be read. And a part that is short of its quorum is dropped if its writer goes
-        // down.
+        // Any replica of a shard may be read, and a part short of its quorum is dropped if its writer goes down.
         Cluster cluster = Cluster.around(db, table)
                 .orElseThrow(() -> notYet(
                         table.name(),

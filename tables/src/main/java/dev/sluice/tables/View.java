@@ -18,6 +18,9 @@ public record View(
         @Nullable Table target,
         Role role) {
 
+    /** Where pipelines report the views that may lack or repeat a batch. */
+    public static final String UNVERIFIED_TABLE = "sluice_unverified_views";
+
     /** Whether the view feeds one of Sluice's rollups. */
     public enum Role {
         PLAIN,

@@ -54,8 +54,7 @@ public final class InsertSettings {
         settings.put("min_insert_block_size_rows", HUGE);
         settings.put("min_insert_block_size_bytes", 0);
         settings.put("max_partitions_per_insert_block", 0);
-        // Through a Distributed table, the key alone chooses the shard, and an error of any shard says where it came
-        // from.
+        // Through a Distributed table, the key alone chooses the shard, and any shard's error names its source.
         settings.put("insert_shard_id", 0);
         settings.put("prefer_localhost_replica", 0);
         // The fence: an insert whose rows come late fails, and then frees its query id.

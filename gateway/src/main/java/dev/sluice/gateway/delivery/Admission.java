@@ -66,8 +66,7 @@ final class Admission {
         if (!isIn(VALUES, route))
             return new Admission(route, List.of(new Option(new Trial(table, decoding), route)), null, definition);
         List<Option> options = new ArrayList<>();
-        // A direct insert evaluates any literal that is not plainly of its column's type, so only exact ones count as
-        // such.
+        // A direct insert evaluates any literal that is not plainly of its column's type, so only exact ones count.
         FormatDecoding literals = FormatDecoding.exact(VALUES).columns(route.columns());
         if (literals.fits(table)) options.add(new Option(new Trial(table, literals), route));
         Route evaluated = route.withExpressions();

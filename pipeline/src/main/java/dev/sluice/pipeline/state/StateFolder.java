@@ -83,8 +83,7 @@ public final class StateFolder implements AutoCloseable {
     }
 
     private static Database openDatabase(Path file) throws IOException {
-        // Queued messages are users' data, and the folder may be one that others can read. SQLite copies this mode to
-        // its log.
+        // Queued messages are users' data, and others may read the folder. SQLite copies this mode to its log.
         if (file.getFileSystem().supportedFileAttributeViews().contains("posix") && Files.notExists(file)) {
             Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         }

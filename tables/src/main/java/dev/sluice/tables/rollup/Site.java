@@ -126,8 +126,7 @@ record Site(ClickHouse db, Changes changes, Catalog catalog) {
     void catchUp(TableName table) {
         if (changes.cluster().isPresent()
                 && find(table).filter(entry -> Replicas.isEngine(entry.engine)).isPresent()) {
-            String where = "ON CLUSTER " + Sql.string(changes.cluster().get().name());
-            changes.run("SYSTEM SYNC REPLICA " + where + " " + table.sql() + " LIGHTWEIGHT");
+            changes.run("SYSTEM SYNC REPLICA " + changes.cluster().get().clause() + " " + table.sql() + " LIGHTWEIGHT");
         }
     }
 

@@ -4,6 +4,7 @@ import dev.sluice.client.sql.Sql;
 import dev.sluice.client.sql.TableName;
 import dev.sluice.tables.Marker;
 import dev.sluice.tables.Table;
+import dev.sluice.tables.View;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,11 +22,11 @@ record Unverified(StoredRollup stored, TableName table, List<Report> reports) {
 
     static Unverified of(StoredRollup stored) {
         Site site = stored.site();
-        TableName table = site.qualified(new TableName("", "sluice_unverified_views"));
+        TableName table = site.qualified(new TableName("", View.UNVERIFIED_TABLE));
         if (site.find(table).isEmpty()) return new Unverified(stored, table, List.of());
         List<Report> reports = site.read("""
-                SELECT marker, toUnixTimestamp64Milli(at) AS millis, least(toInt64(bitShiftRight(batch, 31)), toInt64(toDateTime(at))) AS began
-                FROM %s WHERE view = {view:String} ORDER BY at""".formatted(table.sql()))
+                SELECT marker, toUnixTimestamp64Milli(at) AS millis, least(toInt64(bitShiftRight(batch, %d)), toInt64(toDateTime(at))) AS began
+                FROM %s WHERE view = {view:String} ORDER BY at""".formatted(Marker.RANDOM_BITS, table.sql()))
                 .param("view", stored.declaration().feed().toString())
                 .list(Report.class);
         return new Unverified(stored, table, reports);

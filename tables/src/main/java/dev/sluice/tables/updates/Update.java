@@ -206,8 +206,7 @@ public final class Update {
     }
 
     private void settle() {
-        // Once this has had its turn, the earlier try has ended. If that is still on its way, its own check will stop
-        // it.
+        // Once this has had its turn, the earlier try has ended, or is on its way and its own check will stop it.
         String sql = "SELECT count() AS sluice_rows, countIf(NOT %s) AS sluice_differing %s AND NOT (%s)"
                 .formatted(newRows.needsNoChange(), from, newRows.isBehind());
         Ahead ahead = inTurn("SELECT sluice_rows AS rows, sluice_differing AS differing FROM (" + sql + ")")
