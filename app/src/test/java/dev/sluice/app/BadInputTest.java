@@ -29,6 +29,7 @@ class BadInputTest extends CommandFixture {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("slow")
     void everyFormLoadsLikeTheCleanOneAndBadMessagesStandAlone(Way way) throws Exception {
         String deep = "{\"id\":0,\"note\":" + "[".repeat(100_000) + "]".repeat(100_000) + "}\n";
         String large = "{\"id\":0,\"note\":\"" + "x".repeat(17 * MIB) + "\"}\n";

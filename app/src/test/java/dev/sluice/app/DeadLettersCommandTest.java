@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 
 class DeadLettersCommandTest extends CommandFixture {
     @Test
+    @Tag("slow")
     void aLoadsLettersAreReplayedWithItsOptions() throws Exception {
         db.execute("ALTER TABLE t ADD COLUMN day Date");
         write("in", """

@@ -95,6 +95,7 @@ class LoadCommandTest extends CommandFixture {
     }
 
     @Test
+    @Tag("slow")
     void showsItsProgressGivesUpAndResumes() throws Exception {
         db.execute("CREATE MATERIALIZED VIEW v ENGINE = Null AS SELECT throwIf(id = 3, 'not now') AS x FROM t");
         write("in.jsonl", lines(1, 4));
@@ -122,6 +123,7 @@ class LoadCommandTest extends CommandFixture {
     }
 
     @Test
+    @Tag("slow")
     void deliversAStreamAsItComesAndKeepsWhatItQueued() throws Exception {
         Child first = sluice("load", "-", "--table", "t");
         send(first.in(), lines(1, 2));

@@ -26,6 +26,7 @@ class OtherCommandsTest extends CommandFixture {
     }
 
     @Test
+    @Tag("slow")
     void doctorAltersATableOnlyWithFix() throws Exception {
         db.execute(CREATE);
         String before = definition();

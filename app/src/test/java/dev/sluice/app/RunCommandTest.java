@@ -30,6 +30,7 @@ class RunCommandTest extends CommandFixture {
     }
 
     @Test
+    @Tag("slow")
     void startsAndStopsWhileClickHouseIsDownAndGoesOnWhenItIsBack(Engine engine) throws Exception {
         Child service;
         engine.kill();
@@ -64,6 +65,7 @@ class RunCommandTest extends CommandFixture {
     }
 
     @Test
+    @Tag("slow")
     void refusesAnUnsafeTableAndFixesItOnRequest(TestDatabase database) throws Exception {
         db.execute(CREATE);
         run("10ms").failsWith(1, "sluice doctor --fix " + database.name() + ".t");

@@ -18,6 +18,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -107,6 +108,7 @@ class PoolTest extends ServerFixture {
     }
 
     @Test
+    @Tag("slow")
     void survivesCallsThatAreInterruptedOrTimedOutAtRandom() throws InterruptedException {
         var random = new Random(1);
         try (var client = poolOf(2)) {

@@ -126,6 +126,7 @@ class AnswersTest extends BeforeServer {
     }
 
     @Test
+    @Tag("slow")
     void oneTablesTroubleDoesNotHoldUpAnothers() {
         fix();
         db.execute("CREATE TABLE u AS t");

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -17,6 +18,7 @@ class DumpTest extends BeforeServer {
     Path dumps;
 
     @Test
+    @Tag("slow")
     void loadsEachDumpOnceInOrderAndABadOneHoldsUpNoOther() throws IOException {
         String in = "database=" + database.name();
         String login = "user=default&password=" + engine.password();

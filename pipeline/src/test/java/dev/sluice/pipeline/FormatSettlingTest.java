@@ -19,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Rows that the server parses are fenced and settled as any others are. */
+@Tag("slow")
 class FormatSettlingTest extends InFormat {
     /** Messages of two rows each, with the ids from 0, over three table partitions. */
     private static ListSource pairs(int rows) {
@@ -104,7 +105,6 @@ class FormatSettlingTest extends InFormat {
         assertThat(ids()).hasSize(stored).doesNotHaveDuplicates();
     }
 
-    @Tag("slow")
     @Test
     void textThatStallsOnItsWayIsFencedOut() throws Exception {
         createSafe(PARTITIONED);
@@ -128,7 +128,6 @@ class FormatSettlingTest extends InFormat {
         assertThat(ids()).isEqualTo(upTo(10));
     }
 
-    @Tag("slow")
     @Test
     void aBatchFarAboveTheServersBlockSizeIsOneBlock() throws InterruptedException {
         createSafe("(id UInt32, p UInt32) ENGINE = MergeTree ORDER BY id");

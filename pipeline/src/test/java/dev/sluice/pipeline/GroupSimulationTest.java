@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -48,6 +49,7 @@ class GroupSimulationTest {
                 "WAITING_FOR_THE_LAST_TRY",
                 "A_FRESH_ID_FOR_A_SHARE"
             })
+    @Tag("slow")
     void someScheduleBreaksThePromiseWithout(Safeguard safeguard) {
         assertThatThrownBy(() -> {
                     for (int seed = 0; seed < RANDOM_SCHEDULES; seed++) runRandom(seed, safeguard);

@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The server, or the way to it, fails under a worker that stays alive. */
+@Tag("slow")
 class OutageTest extends OnServer {
     private static final String INSERT = "`t` (";
     private static final String ROLLUP =
@@ -32,12 +33,10 @@ class OutageTest extends OnServer {
 
     @ParameterizedTest
     @EnumSource(Direction.class)
-    @Tag("slow")
     void aCutAnywhereInAnInsertOrItsReplyStoresEveryRowOnce(Direction direction) throws Exception {
         cutEvery(direction == Direction.TO_SERVER ? 29 : 401, direction);
     }
 
-    @Tag("slow")
     @ParameterizedTest
     @EnumSource(Direction.class)
     void aCutAtEachByteOfAnInsertStoresEveryRowOnce(Direction direction) throws Exception {

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +58,7 @@ class RecoveryTest extends OnServer {
     }
 
     @Test
+    @Tag("slow")
     void aReplacingTableWithItsVersionInTheMessageIsResent() throws InterruptedException {
         createWithWindowOnly("(id UInt32, p UInt32) ENGINE = ReplacingMergeTree(p) ORDER BY id");
         var source = ListSource.of(rows(10, 3));
@@ -153,6 +155,7 @@ class RecoveryTest extends OnServer {
     }
 
     @Test
+    @Tag("slow")
     void otherWritersMayOverflowTheWindowWhileTheWorkerIsDown() throws InterruptedException {
         createSafe(PARTITIONED + " SETTINGS non_replicated_deduplication_window = 100");
         var source = ListSource.of(rows(10, 3));
@@ -219,6 +222,7 @@ class RecoveryTest extends OnServer {
 
     @ParameterizedTest
     @ValueSource(strings = {"at", "(at, p)"})
+    @Tag("slow")
     void aRetryThatFallsInTheNextPartitionStoresNothingTwice(String key) throws InterruptedException {
         createSafe("(id UInt32, p UInt32, at DateTime64(3) DEFAULT now64(3)) ENGINE = MergeTree PARTITION BY " + key
                 + " ORDER BY id");

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class ReplayTest extends OnServer {
     private static final int GOOD = 6;
 
@@ -93,7 +94,6 @@ class ReplayTest extends OnServer {
         assertThat(deadLetters()).isEmpty();
     }
 
-    @Tag("slow")
     @Test
     void readsManyLettersAndLargeOnesPageByPage() throws InterruptedException {
         loadAndMend(0);
@@ -127,7 +127,6 @@ class ReplayTest extends OnServer {
         assertThat(deadLetters()).isEmpty();
     }
 
-    @Tag("slow")
     @Test
     void anUnsureLetterStaysUnsureAndACutOneStaysAsItIs() throws InterruptedException {
         loadAndMend(2);
@@ -146,7 +145,6 @@ class ReplayTest extends OnServer {
         assertThat(letters().countOversized(Filter.ALL.reason("cut"))).isEqualTo(1);
     }
 
-    @Tag("slow")
     @Test
     void aLetterWhoseEnvelopeIsGoneIsNotStored() throws InterruptedException {
         loadAndMend(GOOD);
@@ -164,7 +162,6 @@ class ReplayTest extends OnServer {
                 .allSatisfy(letter -> assertThat(letter.reason()).containsOnlyOnce("no longer has"));
     }
 
-    @Tag("slow")
     @Test
     void filtersChooseWhatIsDropped() throws InterruptedException {
         loadAndMend(GOOD);
@@ -218,7 +215,6 @@ class ReplayTest extends OnServer {
         assertReplayed(GOOD);
     }
 
-    @Tag("slow")
     @Test
     void aDropLeavesNoPartOfAnUnfinishedReplay() throws InterruptedException {
         loadAndMend(GOOD);
@@ -235,7 +231,6 @@ class ReplayTest extends OnServer {
         assertThat(deadLetters()).isEmpty();
     }
 
-    @Tag("slow")
     @Test
     void replaysThatRaceStoreEachMessageOnce() throws Exception {
         loadAndMend(60);
@@ -263,7 +258,6 @@ class ReplayTest extends OnServer {
     }
 
     /** Each run dies a little later than the last, until one gets through. */
-    @Tag("slow")
     @Test
     void aReplayThatIsKilledAtAnyPointStoresEachMessageOnce() throws Exception {
         mend();

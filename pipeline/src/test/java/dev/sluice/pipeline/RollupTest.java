@@ -37,6 +37,7 @@ class RollupTest extends OnServer {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
+    @Tag("slow")
     void aPipelineWaitsUntilARebuildEndsOrDies(boolean dies) throws Exception {
         db.execute("INSERT INTO t VALUES (1000, 0)");
         try (var proxy = FaultProxy.to(engine.port());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -50,6 +51,7 @@ class SimulationTest {
 
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = ".*GENERATION.*")
+    @Tag("slow")
     void someScheduleBreaksThePromiseWithout(Safeguard safeguard) {
         assertThatThrownBy(() -> {
                     for (int seed = 0; seed < RANDOM_SCHEDULES; seed++) Simulation.run(randomSchedule(seed, safeguard));

@@ -11,6 +11,7 @@ import dev.sluice.pipeline.state.StateFolder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +31,7 @@ class AuditTest {
             ALTER TABLE sluice_dead_letters UPDATE unsure = true WHERE 1            | 0 | 0 | false | true
             INSERT INTO daily_turnover (turnover) SELECT 1                          | 0 | 0 | true  | false
             """)
+    @Tag("slow")
     void findsEveryDamage(
             String damage,
             long lost,

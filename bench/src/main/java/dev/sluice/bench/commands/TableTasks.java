@@ -71,7 +71,7 @@ final class TableTasks {
                         this::exportDirectly,
                         () -> desk.count("file(" + Sql.string(output) + ", Parquet)") == desk.rows),
                 new Task(
-                        "doctor, on " + tables + " tables",
+                        "doctor, on " + tables + (tables == 1 ? " table" : " tables"),
                         () -> createTables(tables),
                         () -> output = desk.sluice("doctor"),
                         null,

@@ -20,6 +20,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -70,6 +71,7 @@ class UpdateTest extends ServerFixture {
 
     @ParameterizedTest
     @CsvSource({"UInt32, 1", "DateTime64(3), now64() + 60"})
+    @Tag("slow")
     void concurrentUpdatesOfOneRowAllHoldAndNeverShareAVersion(String type, String first, TestDatabase database)
             throws Exception {
         create(type, first);
