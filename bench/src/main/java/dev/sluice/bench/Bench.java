@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 
-/** Runs benchmarks by name. The status is 1 if one misses its target or finds a wrong row. */
+/** Runs benchmarks by name, or lists them. The status is 1 if one misses its target or finds a wrong row. */
 public final class Bench {
     private static final long SEED = Long.getLong("seed", System.currentTimeMillis());
     private static final int FAULTS = Integer.getInteger("faults", 200);
@@ -59,9 +59,9 @@ public final class Bench {
     private Bench() {}
 
     public static void main(String[] args) {
-        List<String> wholes =
-                BENCHMARKS.keySet().stream().filter(name -> !name.contains(":")).toList();
-        List<String> names = args.length == 0 ? wholes : List.of(args);
+        List<String> names = List.of(args);
+        if (names.isEmpty())
+            BENCHMARKS.keySet().stream().filter(name -> !name.contains(":")).forEach(System.out::println);
         if (!BENCHMARKS.keySet().containsAll(names)) {
             System.err.println("usage: bench/run [NAME...], where a name is one of " + BENCHMARKS.keySet());
             System.exit(2);
