@@ -76,6 +76,50 @@ class DialectTest extends BeforeServer {
     }
 
     @Test
+    void anExpressionThatGivesNullTakesTheDefault() {
+        createTwins(
+                "id UInt8, n Int32 DEFAULT id + 40, s LowCardinality(String) DEFAULT 'none', k Nullable(Int8) DEFAULT 7,"
+                        + " a Array(Int8) DEFAULT [1], e Enum8('a' = 1, 'b' = 2)");
+
+        for (String values : List.of(
+                "(1, nullIf(1, 1), nullIf('', ''), nullIf(1, 1), [2], 'b')",
+                "(2, nullIf(0, 1), nullIf('', 'x'), nullIf(0, 1), range(0), lower('B'))",
+                "(3, CAST(NULL AS Nullable(Int32)), (NULL), 1, if(1, NULL, NULL), 'a'), (4, NULL + 1, '', 1, [], 'b')",
+                "(5, (SELECT max(number) FROM numbers(3)), DEFAULT, DEFAULT, DEFAULT, 'a')"))
+            sendToBoth("", "INSERT INTO TABLE VALUES " + values);
+
+        assertTwinsAreAlike();
+    }
+
+    @Test
+    void aLiteralIsReadAlikeWhateverExpressionsCameBeforeIt() {
+        createTwins("id UInt8, m Map(String, String), legs Array(Tuple(Int8, Decimal(20, 2))), a Array(Int32),"
+                + " t Tuple(Array(Decimal(20, 2)), DateTime('Asia/Tokyo'))");
+
+        for (String values : List.of(
+                "(1, map('a', 'b'), array(tuple(1, 2)), range(2), tuple([1], toDateTime(5)))",
+                "(1 + 1, {'c':'d\\'\\n{é'}, [(1, 12345678901234567.89)], ['1'], ([12345678901234567.89], '2025-03-01 10:00:00'))",
+                "(1 + 2, {}, [(2, '1.5')], [1.5], ([], 1740823200))",
+                "(1 + 3, { 'a' : '' }, [ ( 1 , 1e2 ) , (-1, -0.5) ], [+1, 2], ([1], '2025-03-01'))",
+                "(6, {}, [(2, '1.5')], ['1'], ([], '2025-03-01 10:00:00'))",
+                "(1 + 4, map('', ''), [], [1e2, 2.0, true], (['2.5'], '2025-03-01T10:00:00'))"))
+            sendToBoth("", "INSERT INTO TABLE VALUES " + values);
+
+        assertTwinsAreAlike();
+    }
+
+    @Test
+    void aRequestWhoseRowsParseOnlyApartIsADeadLetter() {
+        createTwins("id UInt8, f Float64");
+
+        rig.insert("", "INSERT INTO t VALUES (1, 1 + 1), (2, 1e400)");
+        sendToBoth("", "INSERT INTO TABLE VALUES (3, 1 + 2)");
+
+        assertThat(deadLetters()).hasSize(1);
+        assertThat(rows("t")).isEqualTo(rows("twin"));
+    }
+
+    @Test
     void textFillsColumnsOfAnyType() {
         createTwins(
                 "id UInt8, j JSON, any Dynamic, n Nested(a UInt8, b String), m Map(String, UInt8), x LowCardinality(String)");

@@ -80,6 +80,7 @@ final class ServerParser {
         if (parser.parse(nulls, new int[1], unused -> {}).isEmpty()) {
             for (int first = 0; first < all.length; first += ROWS_PER_SIEVE)
                 parser.search(Arrays.copyOfRange(all, first, Math.min(all.length, first + ROWS_PER_SIEVE)));
+            if (parser.reasons.isEmpty() && parser.text.expressions()) parser.searchInOrder(all);
         }
         if (parser.reasons.isEmpty()) throw new WaitException("the server cannot parse the batch: " + failure);
         return parser.reasons;
@@ -104,6 +105,19 @@ final class ServerParser {
         if (reasons.size() > before && failure(rest).isEmpty()) return;
         search(Arrays.copyOfRange(rest, 0, rest.length / 2));
         search(Arrays.copyOfRange(rest, rest.length / 2, rest.length));
+    }
+
+    /** An expression changes how the server reads the rows after it, so a row may parse alone and still fail in its batch. */
+    private void searchInOrder(int[] rows) {
+        int good = 0;
+        int bad = rows.length;
+        while (bad - good > 1) {
+            int middle = (good + bad) >>> 1;
+            if (failure(Arrays.copyOf(rows, middle)).isEmpty()) good = middle;
+            else bad = middle;
+        }
+        int last = rows[good];
+        failure(Arrays.copyOf(rows, bad)).ifPresent(cause -> refuse(last, "after the rows before it, " + cause));
     }
 
     private void refuse(int row, String cause) {
@@ -183,6 +197,7 @@ final class ServerParser {
             structure.add(name + " " + (strings.matches() ? strings.group(1) : column.type()));
             if (strings.matches()) coded.add("CAST(%s, %s) AS %1$s".formatted(name, Sql.string(column.type())));
         }
+        if (text.expressions()) structure.add(RowText.NULLS + " Array(UInt32)");
         String sql =
                 "SELECT %s FROM format(%s, %s, (SELECT [arrayStringConcat(groupArray(line))] FROM _sluice_lines)[1])"
                         .formatted(

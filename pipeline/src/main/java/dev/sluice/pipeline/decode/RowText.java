@@ -24,4 +24,7 @@ public record RowText(
         List<TableColumn> parsed,
         List<TableColumn> omitted,
         StringColumn lines,
-        IntFunction<String> lineOfNulls) {}
+        IntFunction<String> lineOfNulls) {
+    /** With expressions, a last field: an array of the places in {@link #parsed}, from 1, whose expression gave NULL, and zeros. */
+    public static final String NULLS = "_sluice_nulls";
+}

@@ -1,5 +1,6 @@
 package dev.sluice.pipeline.decode;
 
+import dev.sluice.client.column.ArrayColumn;
 import dev.sluice.client.column.Block;
 import dev.sluice.client.column.Column;
 import dev.sluice.client.column.IntegerColumn;
@@ -102,6 +103,14 @@ public final class Rows {
     /** Takes the columns that the server made of the text. No row may be added afterwards. */
     public void setParsed(Block columns) {
         parsed = columns;
+        if (text == null || !text.expressions()) return;
+        var nulls = (ArrayColumn) columns.column(RowText.NULLS);
+        for (int row = 0; row < size; row++) {
+            for (int at = nulls.start(row); at < nulls.end(row); at++) {
+                int place = (int) ((IntegerColumn) nulls.elements()).getLong(at);
+                if (place > 0) defaulted(text.parsed().get(place - 1)).set(row);
+            }
+        }
     }
 
     /** A column's values, wherever they are. */
@@ -143,6 +152,11 @@ public final class Rows {
         return stored && dot > 0 && column.type().startsWith("Array(")
                 ? column.name().substring(0, dot)
                 : "";
+    }
+
+    /** Whether a column's default is more than the zero that a parser gives it. */
+    public boolean hasDefault(TableColumn column) {
+        return hasDefaultExpression(definitions.indexOf(column));
     }
 
     boolean hasDefaultExpression(int column) {

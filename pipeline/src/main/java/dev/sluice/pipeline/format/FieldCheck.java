@@ -80,6 +80,8 @@ final class FieldCheck {
         boolean takesWords = column instanceof IntegerColumn || column instanceof FloatColumn;
         return in -> {
             if (!takesWords) expectText(in);
+            if (!in.isJson() && in.peek() == in.quote && Types.isNumber(column))
+                throw in.expected("a number without quotes");
             int from = in.skipValue();
             int quotes = in.bytes[from] == in.quote ? 1 : 0;
             plain.check(in.bytes, from + quotes, in.at - quotes, quotes == 0);

@@ -24,6 +24,10 @@ final class Line {
         length += to - from;
     }
 
+    void add(Line other) {
+        add(other.bytes, 0, other.length);
+    }
+
     void addNumber(int number) {
         if (number >= 10) addNumber(number / 10);
         add((char) ('0' + number % 10));

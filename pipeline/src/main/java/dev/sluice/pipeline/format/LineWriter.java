@@ -72,11 +72,13 @@ final class LineWriter {
         }
         Map<String, Object> settings = parsing.forServer();
         settings.putAll(wire.settings());
-        String nulls = (wire.separator() + wire.nullText()).repeat(slots.length) + wire.rowEnd();
+        boolean expressions = syntax instanceof ExpressionSyntax;
+        String nulls =
+                (wire.separator() + wire.nullText()).repeat(slots.length + (expressions ? 1 : 0)) + wire.rowEnd();
         targets.rows()
                 .useText(new RowText(
                         wire.format(),
-                        syntax instanceof ExpressionSyntax,
+                        expressions,
                         settings,
                         definitions,
                         targets.omitted(),
@@ -123,9 +125,15 @@ final class LineWriter {
                 if (!slot.group.isEmpty() && !slot.definition.isComputed()) measure(slot, 0);
                 continue;
             }
+            if (syntax instanceof ExpressionSyntax expressions
+                    && !slot.keepsNull
+                    && targets.rows().hasDefault(slot.definition)
+                    && expressions.testForNull(fields.from(field), fields.to(field), target))
+                targets.rows().noteExpression();
             for (Part part : slot.parts) write(slot, part, fields.from(field), fields.to(field++));
             targets.filled(target);
         }
+        if (syntax instanceof ExpressionSyntax expressions) expressions.writeNullTests(line);
         line.add(wire.rowEnd());
         targets.spend(line.length());
         line.appendTo(lines);

@@ -2,7 +2,10 @@ package dev.sluice.pipeline.format;
 
 import dev.sluice.client.column.ArrayColumn;
 import dev.sluice.client.column.Column;
+import dev.sluice.client.column.DecimalColumn;
 import dev.sluice.client.column.EmptyColumn;
+import dev.sluice.client.column.FloatColumn;
+import dev.sluice.client.column.IntColumn;
 import dev.sluice.client.column.JsonColumn;
 import dev.sluice.client.column.LowCardinalityColumn;
 import dev.sluice.client.column.NullableColumn;
@@ -21,6 +24,10 @@ final class Types {
             case LowCardinalityColumn coded -> coded.dictionary();
             default -> column;
         };
+    }
+
+    static boolean isNumber(Column bare) {
+        return bare instanceof IntColumn || bare instanceof DecimalColumn || bare instanceof FloatColumn;
     }
 
     /** A new, empty column of the same type. */

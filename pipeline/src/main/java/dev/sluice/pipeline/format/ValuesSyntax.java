@@ -2,9 +2,6 @@ package dev.sluice.pipeline.format;
 
 import dev.sluice.client.column.BoolColumn;
 import dev.sluice.client.column.Column;
-import dev.sluice.client.column.DecimalColumn;
-import dev.sluice.client.column.FloatColumn;
-import dev.sluice.client.column.IntColumn;
 import dev.sluice.pipeline.decode.BadMessageException;
 import java.util.Map;
 
@@ -78,9 +75,7 @@ sealed class ValuesSyntax extends Syntax permits ExpressionSyntax {
     /** Drivers quote decimals. A direct insert casts those, as it does an expression. */
     @Override
     int wrapping(int from, int to, Column column) {
-        boolean numeric =
-                column instanceof IntColumn || column instanceof DecimalColumn || column instanceof FloatColumn;
-        if (!numeric || in.bytes[from] != '\'' || to - from == 2) return 0;
+        if (!Types.isNumber(column) || in.bytes[from] != '\'' || to - from == 2) return 0;
         for (int at = from + 1; at < to - 1; at++) {
             if ("0123456789.+-eE".indexOf(in.bytes[at]) < 0) return 0;
         }
