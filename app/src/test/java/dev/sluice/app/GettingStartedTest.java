@@ -104,6 +104,8 @@ class GettingStartedTest extends CommandFixture {
             sluice("load", "in", "--table", "made", "--create")
                     .failsWith(1, "would change 12345678901234567.89 at in:30001");
         }
+        write("in", "{\"won\": true}\n{\"won\": 5}\n");
+        sluice("load", "in", "--table", "made", "--create").failsWith(1, "'won'", "Bool");
         write("in", "id,note\n1,a\n");
         sluice("load", "in", "--table", "made", "--create").failsWith(1, "does not begin with JSON objects");
 

@@ -32,6 +32,8 @@ final class InferredTable {
             // Later times may have fractions, and "007" is not 7.
             "input_format_try_infer_datetimes_only_datetime64", 1,
             "input_format_json_try_infer_numbers_from_strings", 0,
+            // Among numbers, true is not 1.
+            "input_format_json_read_bools_as_numbers", 0,
             "print_pretty_type_names", 0,
             "log_queries", 0);
 
