@@ -23,10 +23,16 @@ public record Drain(long bytes) {
     public boolean run() throws IOException, InterruptedException {
         try (var scratch = Scratch.create();
                 Engine engine = Engine.start(scratch.dir().resolve("engine"));
-                ClickHouse db = ClickHouse.connect(engine.url());
-                var gateway = GatewayProcess.launched(scratch.dir(), engine);
-                var poster = new Poster(gateway)) {
+                ClickHouse db = ClickHouse.connect(engine.url())) {
             Bets.createTables(db);
+            return fillAndDrain(scratch, engine, db);
+        }
+    }
+
+    private boolean fillAndDrain(Scratch scratch, Engine engine, ClickHouse db)
+            throws IOException, InterruptedException {
+        try (var gateway = GatewayProcess.launched(scratch.dir(), engine);
+                var poster = new Poster(gateway)) {
             var bets = new Bets(Duration.ofMillis(1));
             post(poster, bets);
             engine.kill();
