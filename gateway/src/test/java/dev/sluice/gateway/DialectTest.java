@@ -108,6 +108,31 @@ class DialectTest extends BeforeServer {
         assertTwinsAreAlike();
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"Bool:1", "UInt8:true", "Float64:'1.5'", "Enum8('a' = 1):1", "Date:20000", "DateTime:1740823200"
+            })
+    void anElementMayBeALiteralOfAnotherType(String typeAndValue) {
+        String[] parts = typeAndValue.split(":", -1);
+        createTwins("id UInt8, a Array(%1$s), t Tuple(%1$s, String)".formatted(parts[0]));
+
+        for (String id : List.of("1", "1 + 1"))
+            sendToBoth("", "INSERT INTO TABLE VALUES (%1$s, [%2$s], (%2$s, 'a'))".formatted(id, parts[1]));
+
+        assertTwinsAreAlike();
+    }
+
+    @Test
+    void aRandomValueThatMayBeNullIsNeverStoredAsAZero() {
+        createTwins("id UInt8, n UInt32 DEFAULT 7");
+
+        rig.insert("", "INSERT INTO t VALUES (1, if(rand() % 2 = 0, NULL, 5))");
+        sendToBoth("", "INSERT INTO TABLE VALUES (2, 5 + 0 * rand())");
+
+        assertThat(deadLetters()).singleElement().asString().contains("must not be Nullable");
+        assertThat(rows("t")).isEqualTo(rows("twin"));
+    }
+
     @Test
     void aRequestWhoseRowsParseOnlyApartIsADeadLetter() {
         createTwins("id UInt8, f Float64");

@@ -71,7 +71,7 @@ final class Admission {
         if (literals.fits(table)) options.add(new Option(new Trial(table, literals), route));
         Route evaluated = route.withExpressions();
         options.add(new Option(new Trial(table, evaluated.decoding(converter)), sender.evaluates() ? evaluated : null));
-        return new Admission(route, options, null, definition);
+        return new Admission(sender.evaluates() ? evaluated : route, options, null, definition);
     }
 
     boolean isQueueable() {

@@ -12,9 +12,11 @@ import java.util.regex.Pattern;
 /** Values whose fields may be any SQL expression, which the server evaluates. */
 final class ExpressionSyntax extends ValuesSyntax {
     private static final Pattern CONSTANT = Pattern.compile("(?i)[-+.\\d]+(e[-+]?\\d+)?|null|true|false");
+    private static final Pattern RANDOM = Pattern.compile("(?i).*(rand|generate|fuzz).*");
+    private static final Pattern NULLABLE = Pattern.compile("(?i).*null.*|case|select");
 
     private final Literals field = new Literals('\'');
-    private final Map<Column, FieldCheck> checks = new IdentityHashMap<>();
+    private final IdentityHashMap<Column, FieldCheck> checks = new IdentityHashMap<>();
     private final Line nullTests = new Line();
 
     @Override
@@ -67,6 +69,10 @@ final class ExpressionSyntax extends ValuesSyntax {
     /** Has the server say whether a field gives NULL, which it would otherwise turn into a zero without a word. */
     boolean testForNull(int from, int to, int column) {
         if (hasMap(from, to) || !(mayVary(from, to) || hasToken(from, to, "null"::equalsIgnoreCase))) return false;
+        // The test evaluates the field a second time, so its answer might not hold for the value.
+        if (hasToken(from, to, RANDOM.asMatchPredicate()) && hasToken(from, to, NULLABLE.asMatchPredicate()))
+            throw new BadMessageException("a random value for a column with a default must not be Nullable: "
+                    + Excerpt.of(in.bytes, from, to));
         if (nullTests.length() > 0) nullTests.add(',');
         nullTests.add("isNull(");
         nullTests.add(in.bytes, from, to);
@@ -102,7 +108,7 @@ final class ExpressionSyntax extends ValuesSyntax {
     private boolean isCompoundLiteral(int from, int to, Column column) {
         if (!(column instanceof ArrayColumn || column instanceof TupleColumn)) return false;
         if (hasMap(from, to)) return true;
-        if (!Types.isDeclared(column)) return false;
+        if (!column.type().contains("Tuple(") || !Types.isDeclared(column)) return false;
         field.reset(in.bytes, from, to);
         try {
             checks.computeIfAbsent(column, scratch -> new FieldCheck(scratch, false))

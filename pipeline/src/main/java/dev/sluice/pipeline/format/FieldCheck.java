@@ -62,8 +62,8 @@ final class FieldCheck {
 
     private static Consumer<Literals> literal(Column column) {
         Consumer<Literals> value = switch (Types.bare(column)) {
-            case MapColumn map -> map(literal(map.keys()), literal(map.values()));
-            case ArrayColumn array -> array(literal(array.elements()));
+            case MapColumn map -> map(element(map.keys()), element(map.values()));
+            case ArrayColumn array -> array(element(array.elements()));
             case TupleColumn tuple -> tuple(tuple);
             case Column other -> scalar(other);
         };
@@ -75,13 +75,26 @@ final class FieldCheck {
         };
     }
 
+    /** Inside brackets, and outside JSON, the server reads each type in one spelling only. */
+    private static Consumer<Literals> element(Column column) {
+        Column bare = Types.bare(column);
+        Consumer<Literals> spelling = in -> {
+            if (in.isJson()) return;
+            int first = in.peek();
+            if (Types.isNumber(bare) && (first == in.quote || first == 't' || first == 'f'))
+                throw in.expected("a number without quotes");
+            if (bare instanceof BoolColumn && Character.isDigit(first)) throw in.expected("true or false");
+            if (bare instanceof EnumColumn && (Character.isDigit(first) || first == '-'))
+                throw in.expected("a label in quotes");
+        };
+        return spelling.andThen(literal(column));
+    }
+
     private static Consumer<Literals> scalar(Column column) {
         Plain plain = plain(column);
         boolean takesWords = column instanceof IntegerColumn || column instanceof FloatColumn;
         return in -> {
             if (!takesWords) expectText(in);
-            if (!in.isJson() && in.peek() == in.quote && Types.isNumber(column))
-                throw in.expected("a number without quotes");
             int from = in.skipValue();
             int quotes = in.bytes[from] == in.quote ? 1 : 0;
             plain.check(in.bytes, from + quotes, in.at - quotes, quotes == 0);
@@ -108,7 +121,7 @@ final class FieldCheck {
 
     private static Consumer<Literals> tuple(TupleColumn tuple) {
         List<Consumer<Literals>> elements =
-                tuple.elements().stream().map(FieldCheck::literal).toList();
+                tuple.elements().stream().map(FieldCheck::element).toList();
         return in -> {
             if (in.isJson() && !tuple.names().isEmpty()) {
                 namedElements(in, tuple, elements);
