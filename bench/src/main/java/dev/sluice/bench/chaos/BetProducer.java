@@ -27,7 +27,15 @@ final class BetProducer implements AutoCloseable {
 
     BetProducer(String servers, String topic, Bets bets) {
         producer = new KafkaProducer<>(
-                Map.of("bootstrap.servers", servers, "delivery.timeout.ms", 600_000, "reconnect.backoff.max.ms", 200),
+                Map.of(
+                        "bootstrap.servers",
+                        servers,
+                        "delivery.timeout.ms",
+                        600_000,
+                        "reconnect.backoff.max.ms",
+                        200,
+                        "max.in.flight.requests.per.connection",
+                        1),
                 new StringSerializer(),
                 new StringSerializer());
         this.topic = topic;
